@@ -1,0 +1,1 @@
+"""Frames in time: the clock, dropping frames, sound."""

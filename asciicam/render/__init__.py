@@ -1,0 +1,1 @@
+"""Pixels in, text frame out. No I/O beyond loading a model, no threads, no Textual."""

@@ -1,0 +1,57 @@
+"""What the renderer asks of a picture: its pixels, at the small sizes that it works at."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import cv2
+
+from asciicam.arrays import Array, Size
+
+
+class Planes(NamedTuple):
+    """A picture scaled for one grid: upright, full range, sRGB, uint8."""
+
+    luma: Array  # (height, width), several pixels to a cell
+    colours: Array | None  # (rows, cols, 3), if asked for
+    alpha: Array | None = None  # like luma; None for an opaque picture
+
+
+class Image(Protocol):
+    """A picture that is converted only when drawn, so that a dropped frame costs nothing."""
+
+    @property
+    def size(self) -> Size:
+        """The size at which it is shown: after rotation, in square pixels."""
+
+    def planes(self, detail: Size, grid: Size | None) -> Planes:
+        """Luma stretched to `detail`, and each cell's mean colour if there is a `grid`."""
+
+
+@dataclass(frozen=True)
+class ArrayImage:
+    """An image over uint8 RGB or RGBA pixels."""
+
+    pixels: Array
+
+    @property
+    def size(self) -> Size:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def planes(self, detail: Size, grid: Size | None) -> Planes:
+        if self.pixels.shape[2] == 3:
+            small = scale(self.pixels, detail)
+            return Planes(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), scale(small, grid) if grid else None)
+        # Premultiplying keeps the colour of invisible pixels out of their neighbours.
+        small = scale(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2mRGBA), detail)
+        luma = cv2.cvtColor(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2GRAY)
+        colours = cv2.cvtColor(scale(small, grid), cv2.COLOR_mRGBA2RGBA)[..., :3].copy() if grid else None
+        return Planes(luma, colours, small[..., 3].copy())
+
+
+def scale(pixels: Array, size: Size) -> Array:
+    """Resize without aliasing, several times faster than INTER_AREA at a ratio that is not whole."""
+    while pixels.shape[1] >= 2 * size[0] or pixels.shape[0] >= 2 * size[1]:
+        height, width = pixels.shape[:2]
+        half = width // 2 if width >= 2 * size[0] else width, height // 2 if height >= 2 * size[1] else height
+        pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
