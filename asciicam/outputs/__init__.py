@@ -1,0 +1,1 @@
+"""Text frames to pipes, terminals and files."""

@@ -29,10 +29,11 @@ def encode_rows(glyphs: Array, colours: Array | None, depth: Depth) -> str:
     return text.replace(b"\n", RESET.encode() + b"\n").decode("ascii")
 
 
-def encode_cells(
-    glyphs: Array, colours: Array | None, depth: Depth, wanted: Array, origin: tuple[int, int] = (0, 0)
-) -> str:
-    """Paint the cells where `wanted` is true, for a grid whose corner is at screen cell `origin` (x, y)."""
+def encode_cells(glyphs: Array, colours: Array | None, depth: Depth, wanted: Array) -> str:
+    """Paint the cells where `wanted` is true, for a grid in the terminal's top left corner.
+
+    A glyph beyond ASCII is given as its UTF-8 bytes in one uint32.
+    """
     cells = np.flatnonzero(wanted)
     if not len(cells):
         return ""
@@ -40,14 +41,14 @@ def encode_cells(
     new_row = np.diff(y, prepend=-1) != 0
     skipped = np.diff(x, prepend=0) - 1
     jumps, skips = np.flatnonzero(new_row), np.flatnonzero((skipped > 0) & ~new_row)
-    places = _numbered("\x1b[{};")[y[jumps] + origin[1] + 1], _numbered("{}H")[x[jumps] + origin[0] + 1]
+    places = _numbered("\x1b[{};")[y[jumps] + 1], _numbered("{}H")[x[jumps] + 1]
     insertions = [(jumps, np.hstack(places)), (skips, _numbered("\x1b[{}C").take(skipped[skips], axis=0))]
     text = glyphs.take(cells)
     if colours is not None:
         inked = np.flatnonzero(text != SPACE)
         changes, codes = _colour_changes(colours.reshape(-1, 3).take(cells[inked], axis=0), depth)
         insertions.append((inked[changes], codes))
-    return RESET + _splice(text, *insertions).decode("ascii") + RESET
+    return RESET + _splice(text, *insertions).decode() + RESET
 
 
 def _colour_changes(inks: Array, depth: Depth, row: Array | int = 0) -> tuple[Array, Array]:

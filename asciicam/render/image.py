@@ -1,5 +1,6 @@
 """What the renderer asks of a picture: its pixels, at the small sizes that it works at."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -14,6 +15,9 @@ class Planes(NamedTuple):
     luma: Array  # (height, width), several pixels to a cell
     colours: Array | None  # (rows, cols, 3), if asked for
     alpha: Array | None = None  # like luma; None for an opaque picture
+
+    def map(self, change: Callable[[Array], Array]) -> "Planes":
+        return Planes(change(self.luma), *(None if plane is None else change(plane) for plane in self[1:]))
 
 
 class Image(Protocol):
@@ -32,10 +36,11 @@ class ArrayImage:
     """An image over uint8 RGB or RGBA pixels."""
 
     pixels: Array
+    shown: Size | None = None  # if that is not the size of the pixels
 
     @property
     def size(self) -> Size:
-        return self.pixels.shape[1], self.pixels.shape[0]
+        return self.shown or (self.pixels.shape[1], self.pixels.shape[0])
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         if self.pixels.shape[2] == 3:

@@ -1,0 +1,1 @@
+"""Cameras, videos, pictures and the demo, as frames with times."""

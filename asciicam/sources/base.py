@@ -1,14 +1,18 @@
 """What every source provides: frames with times, and perhaps sound."""
 
-from collections.abc import Callable, Generator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import TypeAlias, TypeVar
 
 from asciicam.arrays import Array
+from asciicam.errors import AsciicamError
+from asciicam.options import MAX_PIXELS
 from asciicam.render.image import Image
 
 SAMPLE_RATE = 48_000
 SOUND_LEAD = 0.5  # seconds by which sound runs ahead of the frames, so that a player never starves
+TICK = 1e-6  # times closer than this are the same time
 
 Notify: TypeAlias = Callable[[str], None]  # tells the user of something that does not stop the source
 
@@ -25,20 +29,57 @@ class Sound:
     samples: Array  # int16, (count, 2), at SAMPLE_RATE
     time: float  # of the first sample, on the frames' timeline
 
+    @property
+    def end(self) -> float:
+        return self.time + len(self.samples) / SAMPLE_RATE
 
-class Source(Protocol):
+
+class Source(ABC):
+    """A stream learns most of these facts only once it has given its first frame."""
+
     name: str  # safe to show: no control characters, no password
-    duration: float | None  # None if unknown or endless
-    live: bool  # it sets its own pace: show the newest frame, whatever its time
-    seekable: bool  # `read` may be called again, from any time
-    still: bool  # one frame, and no timeline
-    has_sound: bool
+    duration: float | None = None
+    live: bool = False  # it goes on whether or not anyone is watching
+    seekable: bool = True  # `read` may be called again, from any time
+    still: bool = False  # one frame, and no timeline
+    has_sound: bool = False
 
+    @abstractmethod
     def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
         """Everything from the frame that is on show at `start`: the first or last, if that is outside.
 
-        Blocks while waiting for a camera or a stream. Raises AsciicamError if it cannot go on.
+        Blocks while a camera or a stream does, and holds on to it until the generator is closed.
+        Raises AsciicamError if it cannot go on.
         """
 
-    def close(self) -> None:
-        """Let go of the file or the device. Called by the thread that reads."""
+
+Item = TypeVar("Item", bound=Frame | Sound)
+
+
+def from_time(items: Iterable[Item], start: float) -> Iterator[Item]:
+    """Skip to the frame that is on show at `start`."""
+    remaining = iter(items)
+    showing = None
+    for item in remaining:
+        if isinstance(item, Sound):
+            if item.end > start:
+                yield item
+        elif item.time <= start + TICK and start > 0:
+            showing = item
+        else:
+            yield from [showing, item] if showing else [item]
+            yield from remaining
+            return
+    if showing:
+        yield showing
+
+
+def check_size(name: str, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        limit = f"{MAX_PIXELS // 1_000_000} megapixels"
+        raise AsciicamError(f"{name} is {width} x {height}, over the limit of {limit}; scale it down first")
+
+
+def clock_time(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

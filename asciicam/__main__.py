@@ -1,0 +1,3 @@
+from asciicam.cli import main
+
+main()

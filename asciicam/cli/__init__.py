@@ -1,0 +1,44 @@
+"""The `asciicam` command: arguments to objects. Libraries load only once they are needed."""
+
+import os
+import signal
+import sys
+import traceback
+from typing import NoReturn
+
+from asciicam.cli.arguments import parse
+from asciicam.errors import AsciicamError, report
+
+
+def main() -> NoReturn:
+    args = parse(sys.argv[1:])
+    output = _keep_native_messages_out()
+    # A frame's arrays are too small for threads to pay, and idle ones spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    status = 1
+    try:
+        from asciicam.cli import commands
+
+        status = commands.run(args, output)
+    except AsciicamError as error:
+        report(str(error))
+    except MemoryError:
+        report("out of memory; use fewer columns or a smaller picture")
+    except BrokenPipeError:
+        status = 0
+    except KeyboardInterrupt as interruption:
+        status = getattr(interruption, "status", 128 + signal.SIGINT)
+    except Exception:
+        traceback.print_exc()
+    # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.
+    os._exit(status)
+
+
+def _keep_native_messages_out() -> int:
+    """Point descriptors 1 and 2, where native libraries print, at nothing. Returns the real output."""
+    output, errors, nothing = os.dup(1), os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    sys.stderr = open(errors, "w", 1, sys.stderr.encoding, "backslashreplace")  # noqa: SIM115
+    os.dup2(nothing, 1)
+    os.dup2(nothing, 2)
+    return output

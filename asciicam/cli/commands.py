@@ -1,0 +1,168 @@
+"""The three ways to run: in the viewer, into a pipe, and into a file."""
+
+import gc
+import os
+import signal
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from asciicam.cli import environment
+from asciicam.cli.progress import progress_bar
+from asciicam.errors import AsciicamError, report
+from asciicam.options import DEFAULT_COLS, MAX_COLS, Background, Depth
+from asciicam.playback.convert import STOP_SIGNALS, Conversion, Interrupted
+from asciicam.render.network import SHIPPED, open_model
+from asciicam.render.renderer import Renderer
+from asciicam.sources.base import Notify, Source
+
+
+def run(args: Namespace, output: int) -> int:
+    """Returns the exit status. `output` is the descriptor of the real standard output."""
+    if args.info:
+        from asciicam.cli.info import describe
+
+        os.write(output, describe(args.model, args.device, output).encode(errors="replace"))
+    elif args.output:
+        _save(args)
+    elif environment.is_screen(output):
+        return _view(args, output)
+    else:
+        _pipe(args, output)
+    return 0
+
+
+def _view(args: Namespace, screen: int) -> int:
+    from asciicam.playback.player import Player
+    from asciicam.ui.app import Viewer
+    from asciicam.ui.controls import FIT, Controls
+    from asciicam.ui.terminal import Answer
+
+    messages: dict[str, None] = {}  # repeated on leaving, since they name saved files and skipped damage
+
+    def notify(message: str) -> None:
+        messages[message] = None
+        viewer.say(message)
+
+    depth = environment.colour_depth()
+    renderer = _renderer(args, FIT, depth if environment.wants_colour() else "none", environment.background())
+    source = _source(args, args.cols or os.get_terminal_size(screen).columns, notify, reconnect=True)
+    player = Player(
+        source,
+        renderer,
+        notify,
+        start=args.start,
+        frames=args.frames,
+        loop=args.loop or args.demo,
+        muted=args.mute,
+    )
+    chosen = Answer(None if args.background == "auto" else args.background, args.cell_aspect)
+    viewer = Viewer(
+        Controls(player, depth if renderer.color == "none" else renderer.color, chosen, not args.cols), screen
+    )
+    gc.freeze()  # collecting what the imports made would stall a frame now and then
+    try:
+        viewer.run()
+    finally:
+        player.close()
+        for message in messages:
+            report(message)
+    if viewer.failure:
+        raise viewer.failure
+    return viewer.return_code or 0
+
+
+def _pipe(args: Namespace, output: int) -> None:
+    from asciicam.outputs.text import TextWriter
+
+    terminal = os.isatty(output)
+    cols = min(os.get_terminal_size(output).columns, MAX_COLS) if terminal else 0
+    conversion = _conversion(args, _renderer(args, cols or DEFAULT_COLS, "none"))
+    writer = TextWriter(open(output, "wb"))  # noqa: SIM115
+    # A bar would get in the way of a pager, and only a deep network keeps anyone waiting for a frame.
+    with progress_bar("Drawing", conversion.renderer.network.deep and not terminal) as progress:
+        try:
+            conversion.run(writer, progress)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise AsciicamError(f"cannot write the frames: {error.strerror}; check where they go") from None
+
+
+def _save(args: Namespace) -> None:
+    from asciicam.outputs.files import saving
+
+    path, kind = args.output, args.output.suffix.lower()
+    if args.source:
+        _refuse_to_replace_input(args.source, path)
+    conversion = _conversion(args, _renderer(args, DEFAULT_COLS, "none" if kind == ".txt" else "truecolor"))
+    conversion.sound = kind == ".mp4" and not args.mute
+    conversion.frames = 1 if kind == ".png" else conversion.frames
+    for number in STOP_SIGNALS:
+        signal.signal(number, conversion.interrupt)
+    cut_short = None
+    with saving(path, conversion.source.name, args.force) as writer:
+        try:
+            with progress_bar(f"Saving {path.name}") as progress:
+                conversion.run(writer, progress)
+        except (Interrupted, AsciicamError) as cause:
+            if not conversion.written:
+                raise
+            cut_short = cause
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        writer.finish(conversion.end)
+    if cut_short:
+        report(f"saved the first {conversion.written} frames as {path}")
+        raise cut_short
+
+
+def _refuse_to_replace_input(source: str, output: Path) -> None:
+    with suppress(OSError):  # one of them is no file
+        if os.path.samestat(os.fstat(0) if source == "-" else Path(source).stat(), output.stat()):
+            raise AsciicamError(f"{output} is the input, which is never replaced; choose another name")
+
+
+def _conversion(args: Namespace, renderer: Renderer) -> Conversion:
+    source = _source(args, renderer.cols, report, reconnect=False)
+    return Conversion(source, renderer, report, args.start, args.frames, args.loop)
+
+
+def _renderer(args: Namespace, cols: int, color: Depth, background: Background = "dark") -> Renderer:
+    """The other parameters stand in for options that were not given."""
+    renderer = Renderer(
+        cols=args.cols or cols,
+        style=args.style or "lines",
+        color=color if args.color == "auto" else args.color,
+        background=background if args.background == "auto" else args.background,
+        charset=args.charset,
+        cell_aspect=args.cell_aspect or 2.0,
+        detail=args.detail,
+        mirror=args.webcam is not None if args.mirror is None else args.mirror,
+        spaced=args.spaced,
+        model=args.model,
+        device=args.device,
+    )
+    if (
+        not args.style
+        and args.model not in SHIPPED
+        and open_model(Path(args.model), args.device).metadata.style != "lines"
+    ):
+        renderer = replace(renderer, style="shaded")
+    renderer.network  # noqa: B018 - a bad model is refused before anything starts
+    return renderer
+
+
+def _source(args: Namespace, cols: int, notify: Notify, reconnect: bool) -> Source:
+    if args.demo:
+        from asciicam.sources.demo import Demo
+
+        return Demo()
+    if args.webcam is not None:
+        from asciicam.sources.camera import Camera
+
+        return Camera(args.webcam, cols, notify, reconnect)
+    from asciicam.sources.opening import open_source
+
+    return open_source(args.source, notify)

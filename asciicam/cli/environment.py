@@ -1,0 +1,31 @@
+"""What the environment says about the terminal."""
+
+import os
+
+from asciicam.options import Background, Depth
+
+
+def is_screen(descriptor: int) -> bool:
+    """Whether this is a terminal that can show the viewer."""
+    return os.isatty(descriptor) and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def colour_depth() -> Depth:
+    """The most that the terminal can show."""
+    term = os.environ.get("TERM", "")
+    if os.environ.get("COLORTERM", "").lower() in ("truecolor", "24bit") or os.name == "nt":
+        return "truecolor"
+    if any(name in term for name in ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")):
+        return "truecolor"
+    if term.startswith(("vt", "dumb")) or term.endswith(("-m", "-mono")):
+        return "none"
+    return "256" if "256" in term else "16"
+
+
+def wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR")
+
+
+def background() -> Background:
+    """A guess, for terminals that do not answer when asked."""
+    return "light" if os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15") else "dark"

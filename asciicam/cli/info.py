@@ -1,0 +1,57 @@
+"""`asciicam --info`."""
+
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+import av
+import cv2
+import onnxruntime
+
+from asciicam.cli import environment
+from asciicam.errors import printable
+from asciicam.options import Device
+from asciicam.render.network import MODELS, SHIPPED, open_model
+from asciicam.sources import cameras
+
+
+def describe(model: str, device: Device, output: int) -> str:
+    paths = sorted(MODELS.glob("*.onnx")) + ([] if model in SHIPPED else [Path(model)])
+    sections = {
+        "Versions": _versions(),
+        "Models": _models(paths, device),
+        "Cameras": [f"{number}: {name}" for number, name in cameras.names().items()] or ["none found"],
+        "Terminal": _terminal(output),
+    }
+    return "\n".join(
+        f"{title}\n" + "".join(f"  {printable(line)}\n" for line in lines)
+        for title, lines in sections.items()
+    )
+
+
+def _versions() -> list[str]:
+    return [
+        f"asciicam {version('asciicam')}, Python {platform.python_version()}, {platform.system()} {platform.machine()}",
+        f"ONNX Runtime {onnxruntime.__version__} (telemetry off), OpenCV {cv2.__version__},"
+        f" PyAV {av.__version__}, Textual {version('textual')}",
+    ]
+
+
+def _models(paths: list[Path], device: Device) -> list[str]:
+    lines, reasons = [], {}
+    for path in paths:
+        network = open_model(path, device)
+        size = f"{path.stat().st_size / 1000:,.0f} kB"
+        lines.append(f"{network.name} ({network.metadata.style}, {size}) runs on the {network.device}")
+        for gpu, reason in network.passed_over.items():
+            reasons.setdefault(f"{gpu}: {reason}", set[str]()).add(network.name)
+    return lines + [f"{' and '.join(sorted(names))} not on {reason}" for reason, names in reasons.items()]
+
+
+def _terminal(output: int) -> list[str]:
+    if not os.isatty(output):
+        return ["none: standard output is a pipe or a file"]
+    cols, rows = os.get_terminal_size(output)
+    colours = environment.colour_depth() if environment.wants_colour() else "none, because NO_COLOR is set"
+    return [f"{os.environ.get('TERM', 'unnamed')}, {cols}x{rows}, colours: {colours}"]

@@ -1,0 +1,39 @@
+"""A progress bar on standard error, for jobs that turn out to be long."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from time import monotonic
+
+from asciicam.errors import printable
+
+QUIET_SECONDS = 0.5
+
+
+@contextmanager
+def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[float | None], None]]:
+    """Gives a function to call with the share done, or with None if that is unknown."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+    )
+    bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, refresh_per_second=4)
+    task, started = bar.add_task(printable(title), total=None), monotonic()
+
+    with ExitStack() as stack:
+
+        def update(share: float | None) -> None:
+            if share is not None:
+                bar.update(task, total=1, completed=share)
+            if not bar.live.is_started and monotonic() - started > QUIET_SECONDS:
+                stack.enter_context(bar)
+
+        yield update

@@ -1,0 +1,80 @@
+"""A camera, through OpenCV."""
+
+import time
+from collections.abc import Generator
+
+import cv2
+
+from asciicam.errors import AsciicamError
+from asciicam.render.image import ArrayImage
+from asciicam.sources import cameras
+from asciicam.sources.base import Frame, Notify, Sound, Source
+
+RATE = 30
+MODES = [(640, 480), (1280, 720), (1920, 1080)]
+PIXELS_PER_COLUMN = 4
+BACKENDS = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
+RETRY_SECONDS = 0.5
+MOST_STALE_FRAMES = 5
+
+
+class Camera(Source):
+    live, seekable = True, False
+
+    def __init__(self, number: int, cols: int, notify: Notify, reconnect: bool) -> None:
+        self.name = f"camera {number}"
+        self._number, self._notify, self._reconnect = number, notify, reconnect
+        wide_enough = [mode for mode in MODES if mode[0] >= cols * PIXELS_PER_COLUMN] or MODES[-1:]
+        self._modes = MODES[MODES.index(wide_enough[0]) :: -1]
+        if reason := cameras.obstacle(number):
+            raise AsciicamError(reason)
+        if cameras.SYSTEM == "darwin":
+            # macOS asks for permission only on the main thread, and `read` may run on another.
+            cv2.VideoCapture(number, cv2.CAP_AVFOUNDATION).release()
+
+    def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
+        began, unplugged = None, False
+        while True:
+            capture = self._open()
+            try:
+                while _grab_newest(capture) and (pixels := capture.retrieve()[1]) is not None:
+                    if unplugged:
+                        self._notify(f"{self.name} is back")
+                    now = time.perf_counter()
+                    began, unplugged = began or now, False
+                    yield Frame(ArrayImage(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)), now - began, 1 / RATE)
+                opened = capture.isOpened()
+            finally:
+                capture.release()
+            if began is None:
+                raise AsciicamError(cameras.diagnose(self._number, opened))
+            if not self._reconnect:
+                raise AsciicamError(f"{self.name} was unplugged; plug it in and start again")
+            unplugged = True
+            self._notify(f"{self.name} was unplugged; waiting for it to return")
+            time.sleep(RETRY_SECONDS)
+
+    def _open(self) -> cv2.VideoCapture:
+        """In the smallest mode that fills the grid, or a smaller one if that is too slow."""
+        capture = cv2.VideoCapture(self._number, BACKENDS.get(cameras.SYSTEM, cv2.CAP_ANY))
+        for width, height in self._modes:
+            # USB 2 carries raw frames at full rate only in the smallest mode.
+            if width > MODES[0][0]:
+                capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+            capture.set(cv2.CAP_PROP_FPS, RATE)
+            if not 0 < capture.get(cv2.CAP_PROP_FPS) < RATE - 1:
+                break
+        return capture
+
+
+def _grab_newest(capture: cv2.VideoCapture) -> bool:
+    """A frame that comes with no wait has been lying in the driver's buffer."""
+    for _ in range(MOST_STALE_FRAMES):
+        asked = time.perf_counter()
+        if not capture.grab():
+            return False
+        if time.perf_counter() - asked > 0.002:
+            break
+    return True

@@ -1,0 +1,71 @@
+"""Which cameras the system has, and why one does not open. OpenCV tells neither."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from asciicam.errors import printable
+
+SYSFS, DEVICES = Path("/sys/class/video4linux"), Path("/dev")
+WINDOWS_QUERY = "(Get-CimInstance Win32_PnPEntity -Filter \"PNPClass='Camera'\").Name"
+SYSTEM = sys.platform
+
+
+def names() -> dict[int, str]:
+    """By the number that --webcam takes."""
+    if SYSTEM == "linux":
+        # A USB camera also has a second node, for metadata.
+        nodes = [node for node in SYSFS.glob("video*") if (node / "index").read_text().strip() == "0"]
+        found = {int(node.name[5:]): (node / "name").read_text(errors="replace").strip() for node in nodes}
+    elif SYSTEM == "darwin":
+        report = json.loads(_ask("system_profiler", "-json", "SPCameraDataType") or "{}")
+        # OpenCV numbers them in the order of their unique identifiers.
+        listed = sorted(
+            report.get("SPCameraDataType", []), key=lambda camera: camera.get("spcamera_unique-id", "")
+        )
+        found = dict(enumerate(camera["_name"] for camera in listed))
+    else:
+        found = dict(enumerate(_ask("powershell", "-NoProfile", "-Command", WINDOWS_QUERY).splitlines()))
+    return {number: printable(name) for number, name in sorted(found.items())}
+
+
+def obstacle(number: int) -> str | None:
+    """What is sure to keep the camera from opening, where the system says so at once."""
+    if SYSTEM != "linux":
+        return None
+    try:
+        os.close(os.open(DEVICES / f"video{number}", os.O_RDWR | os.O_NONBLOCK))
+    except PermissionError:
+        return f"camera {number} is not permitted; join the `video` group and log in again"
+    except OSError:
+        return _missing(number)
+    return None
+
+
+def diagnose(number: int, opened: bool) -> str:
+    """Why the camera gave no frame. `opened` is whether OpenCV got as far as opening it."""
+    if reason := obstacle(number):
+        return reason
+    if number not in names():
+        return _missing(number)
+    # These systems refuse to open a forbidden camera, but open a busy one and then give no frames.
+    if not opened and SYSTEM != "linux":
+        settings = "System Settings" if SYSTEM == "darwin" else "Settings"
+        return f"camera {number} is not permitted; allow your terminal under {settings} > Privacy & Security > Camera"
+    return f"camera {number} is busy; close the other program that is using it"
+
+
+def _missing(number: int) -> str:
+    others = ", ".join(f"{other} ({name})" for other, name in names().items() if other != number)
+    return f"there is no camera {number}; " + (
+        f"use --webcam with {others}" if others else "plug one in, or try --demo"
+    )
+
+
+def _ask(*command: str) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=20).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
