@@ -25,8 +25,7 @@ def describe(model: str, device: Device, output: int) -> str:
         "Terminal": _terminal(output),
     }
     return "\n".join(
-        f"{title}\n" + "".join(f"  {printable(line)}\n" for line in lines)
-        for title, lines in sections.items()
+        f"{title}\n" + "".join(f"  {printable(line)}\n" for line in lines) for title, lines in sections.items()
     )
 
 
@@ -39,13 +38,14 @@ def _versions() -> list[str]:
 
 
 def _models(paths: list[Path], device: Device) -> list[str]:
-    lines, reasons = [], {}
+    lines = []
+    reasons: dict[str, set[str]] = {}
     for path in paths:
         network = open_model(path, device)
         size = f"{path.stat().st_size / 1000:,.0f} kB"
         lines.append(f"{network.name} ({network.metadata.style}, {size}) runs on the {network.device}")
         for gpu, reason in network.passed_over.items():
-            reasons.setdefault(f"{gpu}: {reason}", set[str]()).add(network.name)
+            reasons.setdefault(f"{gpu}: {reason}", set()).add(network.name)
     return lines + [f"{' and '.join(sorted(names))} not on {reason}" for reason, names in reasons.items()]
 
 

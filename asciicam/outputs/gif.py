@@ -49,13 +49,11 @@ class GifWriter(Writer):
         picture.putpalette(palette.astype(np.uint8).tobytes().ljust(768, b"\0"))
 
         if self._shown is None:
-            self.file.writelines(
-                GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})[0]
-            )
+            self.file.writelines(GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})[0])
         delay = min(max(round(100 * until) - self._written, SHORTEST_DELAY), LONGEST_DELAY)
         transparency = {"transparency": UNCHANGED} if self._shown else {}
         blocks = GifImagePlugin.getdata(
-            picture, duration=10 * delay, disposal=1, include_color_table=True, **transparency
+            picture, (0, 0), duration=10 * delay, disposal=1, include_color_table=True, **transparency
         )
         self.file.writelines(blocks)
         self._shown, self._written = frame, self._written + delay

@@ -36,9 +36,7 @@ class HtmlWriter(Writer):
             self.file.write(page.encode())
         planes = np.stack([frame.glyphs, *raster.inks(frame).transpose(2, 0, 1) * (frame.glyphs != SPACE)])
         change = (
-            planes - self._previous
-            if self._previous is not None and self._previous.shape == planes.shape
-            else planes
+            planes - self._previous if self._previous is not None and self._previous.shape == planes.shape else planes
         )
         self._previous = planes
         packed = b64encode(zlib.compress(change.tobytes(), 3)).decode()

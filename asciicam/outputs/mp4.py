@@ -22,6 +22,7 @@ class Mp4Writer(Writer):
 
     _container: av.container.OutputContainer | None = None
     _samples = 0
+    _last_pts = -1
 
     def add_frame(self, frame: TextFrame, time: float) -> None:
         container = self._container or self._open(frame)
@@ -30,7 +31,8 @@ class Mp4Writer(Writer):
         top, left = (height - pixels.shape[0]) // 2, (width - pixels.shape[1]) // 2
         borders = top, height - pixels.shape[0] - top, left, width - pixels.shape[1] - left
         pixels = cv2.copyMakeBorder(pixels, *borders, cv2.BORDER_CONSTANT, value=THEMES[frame.background][0])
-        picture = av.VideoFrame.from_ndarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2YUV_I420), "yuv420p")
+        planes: Array = cv2.cvtColor(pixels, cv2.COLOR_RGB2YUV_I420)
+        picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
         picture.pts = self._last_pts = max(round(time * TICKS), self._last_pts + 1)
         picture.time_base = Fraction(1, TICKS)
         container.mux(self._video.encode(picture))
@@ -59,12 +61,8 @@ class Mp4Writer(Writer):
         # By name, because moving the index to the front means reading the file back.
         self._container = av.open(f"file:{self.file.name}", "w", "mp4", options={"movflags": "+faststart"})
         # Without B-frames packets stay in order, so uneven frame times need no guessed durations.
-        self._video = self._container.add_stream(
-            "libx264", 30, {"preset": "superfast", "crf": "23", "bf": "0"}
-        )
-        width, height = (
-            cells * pixels for cells, pixels in zip(frame.size, raster.cell_size(frame), strict=True)
-        )
+        self._video = self._container.add_stream("libx264", 30, {"preset": "superfast", "crf": "23", "bf": "0"})
+        width, height = (cells * pixels for cells, pixels in zip(frame.size, raster.cell_size(frame), strict=True))
         self._video.width, self._video.height, self._video.pix_fmt = (
             width + width % 2,
             height + height % 2,
@@ -73,11 +71,8 @@ class Mp4Writer(Writer):
         codec = self._video.codec_context
         codec.time_base, codec.thread_type = Fraction(1, TICKS), "AUTO"
         codec.colorspace, codec.color_range = Colorspace.ITU601, ColorRange.MPEG  # what OpenCV converts to
-        self._last_pts = -1
         if self.has_sound:
-            self._audio = self._container.add_stream(
-                "aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo"
-            )
+            self._audio = self._container.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
         return self._container
 
     def _encode(self, container: av.container.OutputContainer, samples: Array) -> None:

@@ -14,9 +14,7 @@ CELL_WIDTH = 10
 LONGEST_SIDE = 4096  # what hardware video decoders accept
 
 
-def cell_size(
-    frame: TextFrame, bounds: Size = (LONGEST_SIDE, LONGEST_SIDE), widest: int = CELL_WIDTH
-) -> Size:
+def cell_size(frame: TextFrame, bounds: Size = (LONGEST_SIDE, LONGEST_SIDE), widest: int = CELL_WIDTH) -> Size:
     """The largest cell with which the frame stays within `bounds`."""
     cols, rows = frame.size
     width = max(1, int(min(widest, bounds[0] / cols, bounds[1] / rows / frame.cell_aspect)))
@@ -26,11 +24,7 @@ def cell_size(
 def inks(frame: TextFrame) -> Array:
     """Each cell's RGB."""
     colours = frame.shown_colours()
-    return (
-        np.full((*frame.glyphs.shape, 3), THEMES[frame.background][1], np.uint8)
-        if colours is None
-        else colours
-    )
+    return np.full((*frame.glyphs.shape, 3), THEMES[frame.background][1], np.uint8) if colours is None else colours
 
 
 def coverage(frame: TextFrame, cell: Size) -> Array:
@@ -56,6 +50,4 @@ class PngWriter(Writer):
     """Holds one frame."""
 
     def add_frame(self, frame: TextFrame, time: float) -> None:
-        Image.fromarray(rasterise(frame, cell_size(frame, (8192, 8192)))).save(
-            self.file, "PNG", compress_level=3
-        )
+        Image.fromarray(rasterise(frame, cell_size(frame, (8192, 8192)))).save(self.file, "PNG", compress_level=3)

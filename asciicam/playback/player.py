@@ -98,9 +98,7 @@ class Player:
         if self.recording:
             self._recorders[-1].stop()
         elif self.latest:
-            recorder = Recorder(
-                fresh_name(".mp4", [r.path for r in self._recorders]), self.source, self._notify
-            )
+            recorder = Recorder(fresh_name(".mp4", [r.path for r in self._recorders]), self.source, self._notify)
             recorder.add(self.latest, [])
             self._recorders.append(recorder)
 

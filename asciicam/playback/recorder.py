@@ -31,7 +31,8 @@ class Recorder:
     def add(self, rendered: Rendered, sounds: list[Sound]) -> None:
         while self.active:
             with suppress(queue.Full):
-                return self._queue.put((rendered, sounds), timeout=0.1)
+                self._queue.put((rendered, sounds), timeout=0.1)
+                break
 
     def stop(self) -> None:
         self._stopping.set()

@@ -53,11 +53,7 @@ class Speaker:
             if not rate or not (self._rate or self._start_flow(due, rate)):
                 return samples
             self._clock.nudge(STEERING * (self._next_heard - due))
-            while (
-                len(self._ready) < count
-                and self._queue
-                and abs(self._queue[0].time - self._next_queued) < GAP
-            ):
+            while len(self._ready) < count and self._queue and abs(self._queue[0].time - self._next_queued) < GAP:
                 sound = self._queue.popleft()
                 self._next_queued += len(sound.samples) / SAMPLE_RATE
                 self._ready = np.concatenate([self._ready, self._stretch(sound.samples)])
@@ -90,7 +86,7 @@ class Speaker:
         return True
 
 
-_devices = []  # a device stops when it is collected
+_devices: list[object] = []  # a device stops when it is collected
 
 
 def system_device(fill: Callable[[int], Array]) -> float:

@@ -118,9 +118,7 @@ class Transport:
                     self._showing = item
                     self._listener.on_frame(item)
                 end = item.time + item.duration
-        return self.source.still or self._wait(
-            max(end, self.source.duration or 0) if self.source.has_sound else end
-        )
+        return self.source.still or self._wait(max(end, self.source.duration or 0) if self.source.has_sound else end)
 
     def _wait(self, time: float, step_to: float | None = None) -> bool:
         """Until the clock reaches `time`, or a step leads to it. False if something else is wanted."""

@@ -48,9 +48,7 @@ class BoundSession(Session):
         if inputs["tiles"].shape != self._shape:
             self._shape, self._binding = inputs["tiles"].shape, self.runtime.io_binding()
             memory = "cuda" if self._provider == CUDA else "cpu"
-            self._buffers = {
-                name: ort.OrtValue.ortvalue_from_numpy(inputs[name].copy(), memory) for name in inputs
-            }
+            self._buffers = {name: ort.OrtValue.ortvalue_from_numpy(inputs[name].copy(), memory) for name in inputs}
             for name, buffer in self._buffers.items():
                 self._binding.bind_ortvalue_input(name, buffer)
             self._binding.bind_output("glyphs", memory)
@@ -109,9 +107,7 @@ def to_half_precision(model: bytes) -> bytes:
         from onnxruntime.transformers.float16 import convert_float_to_float16
     except ImportError:
         raise Unavailable("install asciicam with its `cuda` extra") from None
-    converted: bytes = convert_float_to_float16(
-        onnx.load_from_string(model), keep_io_types=True
-    ).SerializeToString()
+    converted: bytes = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True).SerializeToString()
     return converted
 
 

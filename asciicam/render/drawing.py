@@ -13,7 +13,7 @@ from asciicam.render.network import Network
 from asciicam.render.prepare import PREPARE
 from asciicam.render.steady import Steady, copy_cells
 
-TOLERANCE = 12  # levels by which a prepared pixel may move before its cell is drawn again
+TOLERANCE = 12  # levels by which a prepared pixel may move before a calm picture is drawn again there
 INVISIBLE = 8  # a tone below this is left blank
 
 
@@ -33,9 +33,7 @@ class Drawing:
         self.seen = np.zeros(self._metadata.geometry.pixels(grid)[::-1], np.uint8)
         self._result: tuple[Array, Array | None] | None = None
 
-    def draw(
-        self, luma: Array, colours: Array | None, progress: Callable[[float], None]
-    ) -> tuple[Array, Array | None]:
+    def draw(self, luma: Array, colours: Array | None, progress: Callable[[float], None]) -> tuple[Array, Array | None]:
         """ASCII codes and their colours."""
         if self._steady is None:
             self._steady = Steady(luma, colours, self.grid)
@@ -43,13 +41,14 @@ class Drawing:
             return self._result
         self._result = None  # in case `progress` raises
         self._exposure.pace(self._steady.upheaval)
-        self._choose(PREPARE[self._metadata.style](self._steady.luma, self._exposure, self._detail), progress)
+        prepared = PREPARE[self._metadata.style](self._steady.luma, self._exposure, self._detail)
+        self._choose(prepared, round(TOLERANCE * (1 - self._steady.upheaval)), progress)
         self._result = self._colour_in(self._steady.colours)
         return self._result
 
-    def _choose(self, prepared: Array, progress: Callable[[float], None]) -> None:
+    def _choose(self, prepared: Array, tolerance: int, progress: Callable[[float], None]) -> None:
         geometry = self._metadata.geometry
-        changed = geometry.touched(cv2.subtract(cv2.absdiff(prepared, self.seen), TOLERANCE))
+        changed = geometry.touched((cv2.absdiff(prepared, self.seen) > tolerance).view(np.uint8))
         asked = changed & geometry.touched(prepared)
         tiles = geometry.slice(prepared, asked)
         answers = self._network.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0

@@ -5,6 +5,7 @@ import numpy as np
 from asciicam.arrays import Array
 
 SLOWEST_GLIDE = 0.02  # share of the way to go that is covered each frame
+PATIENCE = 12  # frames for which a calm picture must want another level before it gets one
 
 
 class Exposure:
@@ -12,25 +13,23 @@ class Exposure:
 
     def __init__(self) -> None:
         self._levels: dict[str, float] = {}
-        self._gliding: set[str] = set()
+        self._frames_off: dict[str, int] = {}
         self._glide = 1.0
 
     @property
     def settled(self) -> bool:
-        return not self._gliding
+        return not any(self._frames_off.values())
 
     def pace(self, upheaval: float) -> None:
         """Hurry by the share of the picture that is new: a cut hides any jump, and a passing hand none."""
         self._glide = min(1, SLOWEST_GLIDE + (upheaval / 0.7) ** 3)
 
     def follow(self, name: str, measured: float, slack: float) -> float:
-        level = self._levels.setdefault(name, measured)
-        if abs(measured - level) > slack or self._glide == 1:
-            self._gliding.add(name)
-        if name in self._gliding:
+        level, frames_off = self._levels.setdefault(name, measured), self._frames_off.get(name, 0)
+        if frames_off > PATIENCE or self._glide > 2 * SLOWEST_GLIDE:
             level = self._levels[name] = level + self._glide * (measured - level)
-        if abs(measured - level) < slack / 2:
-            self._gliding.discard(name)
+        off = abs(measured - level) > (slack / 2 if frames_off else slack)
+        self._frames_off[name] = frames_off + 1 if off else 0
         return level
 
 

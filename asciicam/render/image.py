@@ -1,8 +1,9 @@
 """What the renderer asks of a picture: its pixels, at the small sizes that it works at."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import cv2
 
@@ -20,19 +21,21 @@ class Planes(NamedTuple):
         return Planes(change(self.luma), *(None if plane is None else change(plane) for plane in self[1:]))
 
 
-class Image(Protocol):
+class Image(ABC):
     """A picture that is converted only when drawn, so that a dropped frame costs nothing."""
 
     @property
+    @abstractmethod
     def size(self) -> Size:
         """The size at which it is shown: after rotation, in square pixels."""
 
+    @abstractmethod
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         """Luma stretched to `detail`, and each cell's mean colour if there is a `grid`."""
 
 
 @dataclass(frozen=True)
-class ArrayImage:
+class ArrayImage(Image):
     """An image over uint8 RGB or RGBA pixels."""
 
     pixels: Array
@@ -44,8 +47,9 @@ class ArrayImage:
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         if self.pixels.shape[2] == 3:
-            small = scale(self.pixels, detail)
-            return Planes(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), scale(small, grid) if grid else None)
+            small = _halved_towards(self.pixels, detail)
+            luma = scale(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), detail)
+            return Planes(luma, scale(small, grid) if grid else None)
         # Premultiplying keeps the colour of invisible pixels out of their neighbours.
         small = scale(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2mRGBA), detail)
         luma = cv2.cvtColor(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2GRAY)
@@ -55,8 +59,14 @@ class ArrayImage:
 
 def scale(pixels: Array, size: Size) -> Array:
     """Resize without aliasing, several times faster than INTER_AREA at a ratio that is not whole."""
-    while pixels.shape[1] >= 2 * size[0] or pixels.shape[0] >= 2 * size[1]:
-        height, width = pixels.shape[:2]
-        half = width // 2 if width >= 2 * size[0] else width, height // 2 if height >= 2 * size[1] else height
-        pixels = cv2.resize(pixels, half, interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
+    pixels = _halved_towards(pixels, size)
+    return pixels.copy() if pixels.shape[1::-1] == size else cv2.resize(pixels, size)
+
+
+def _halved_towards(pixels: Array, size: Size) -> Array:
+    while True:
+        now = pixels.shape[1::-1]
+        half = [side // 2 if side >= 2 * wanted else side for side, wanted in zip(now, size, strict=True)]
+        if tuple(half) == now:
+            return pixels
+        pixels = cv2.resize(pixels, half)

@@ -34,9 +34,7 @@ class Network:
         self.passed_over: dict[str, str] = {}  # why each GPU is not in use
         self.failure: str | None = None  # of a GPU that was in use
         if path.stat().st_size > MAX_MODEL_BYTES:
-            raise AsciicamError(
-                f"cannot use the model {path}: it is over the limit of {MAX_MODEL_BYTES >> 20} MB"
-            )
+            raise AsciicamError(f"cannot use the model {path}: it is over the limit of {MAX_MODEL_BYTES >> 20} MB")
         model = path.read_bytes()
         self.deep = len(model) > DEEP_BYTES
         try:
@@ -66,6 +64,12 @@ class Network:
             self._session = self._cpu
             return self.classify(tiles, allowed, cells, progress)
 
+    @property
+    def resizes(self) -> bool:
+        """Whether the graph takes tiles of any size."""
+        [tiles] = (port for port in self._cpu.runtime.get_inputs() if port.name == "tiles")
+        return not isinstance(tiles.shape[-1], int)
+
     def logits(self, tiles: Array) -> Array:
         scores: Array = self._cpu.runtime.run(["logits"], {"tiles": tiles, "allowed": self._everything()})[0]
         return scores
@@ -81,9 +85,7 @@ class Network:
             padding = min(cells, limit) - len(batch) if session.pads else 0
             padded = np.pad(batch, ((0, padding), (0, 0), (0, 0))) if padding > 0 else batch
             try:
-                glyphs[start : start + limit] = session.run({"tiles": padded, "allowed": allowed})[
-                    : len(batch)
-                ]
+                glyphs[start : start + limit] = session.run({"tiles": padded, "allowed": allowed})[: len(batch)]
             except Exception as error:
                 raise _DeviceFailed(_gist(error)) from None
         if not 0 <= glyphs.min() <= glyphs.max() < len(allowed):
@@ -92,17 +94,12 @@ class Network:
 
     def _check_graph(self) -> None:
         inputs = {port.name: port for port in self._cpu.runtime.get_inputs()}
-        if set(inputs) != {"tiles", "allowed"} or "glyphs" not in [
-            o.name for o in self._cpu.runtime.get_outputs()
-        ]:
+        if set(inputs) != {"tiles", "allowed"} or "glyphs" not in [o.name for o in self._cpu.runtime.get_outputs()]:
             raise ValueError("its graph must take `tiles` and `allowed`, and give `glyphs`")
         shape, count = self.metadata.geometry.tile_shape, len(self.metadata.characters)
         for name, described in (("tiles", shape), ("allowed", (count,))):
             taken = inputs[name].shape[-len(described) :]
-            if any(
-                isinstance(size, int) and size != wanted
-                for size, wanted in zip(taken, described, strict=False)
-            ):
+            if any(isinstance(size, int) and size != wanted for size, wanted in zip(taken, described, strict=False)):
                 raise ValueError(
                     f"its metadata describes {name} of shape {described}, but its graph takes {tuple(taken)}"
                 )
@@ -141,9 +138,7 @@ class Network:
         rng = np.random.default_rng(0)
         shape = self.metadata.geometry.tile_shape
         tiles = np.zeros((128 if self.deep else 2048, *shape), np.uint8)
-        for tile, (start, end) in zip(
-            tiles, rng.integers(shape[::-1], size=(len(tiles), 2, 2)).tolist(), strict=True
-        ):
+        for tile, (start, end) in zip(tiles, rng.integers(shape[::-1], size=(len(tiles), 2, 2)).tolist(), strict=True):
             cv2.line(tile, start, end, (255,))
         for _ in range(2):
             started = time.perf_counter()

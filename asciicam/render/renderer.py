@@ -49,9 +49,7 @@ class Renderer:
             ("device", Device),
         ):
             if getattr(self, name) not in get_args(kind):
-                raise ValueError(
-                    f"{name} must be one of {', '.join(get_args(kind))}, not {getattr(self, name)!r}"
-                )
+                raise ValueError(f"{name} must be one of {', '.join(get_args(kind))}, not {getattr(self, name)!r}")
         _check_range("cols", self.cols, 1, options.MAX_COLS, whole=True)
         _check_range("detail", self.detail, -options.MAX_DETAIL, options.MAX_DETAIL, whole=True)
         _check_range("cell_aspect", self.cell_aspect, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
@@ -80,14 +78,12 @@ class Renderer:
 
     def render(self, picture: Array | Image, progress: Callable[[float], None] = lambda _: None) -> TextFrame:
         """Draw uint8 RGB or RGBA pixels. `progress` hears the share done, and may raise to give up."""
-        image = picture if hasattr(picture, "planes") else _checked(picture)
+        image = picture if isinstance(picture, Image) else _checked(picture)
         grid = self._grid(image.size)
         on_paper = self.background == "light"
         if self._drawing is None or self._drawing.grid != grid:
             self._drawing = Drawing(self.network, grid, self.charset, self.detail, on_paper)
-        planes = image.planes(
-            self.network.metadata.geometry.pixels(grid), None if self.color == "none" else grid
-        )
+        planes = image.planes(self.network.metadata.geometry.pixels(grid), None if self.color == "none" else grid)
         if self.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
         glyphs, colours = self._drawing.draw(self._ink_amount(planes), planes.colours, progress)
@@ -119,16 +115,12 @@ class Renderer:
 
 
 def _check_range(name: str, value: Any, least: float, most: float, whole: bool = False) -> None:
-    if not (
-        isinstance(value, int | np.integer if whole else int | float | np.number) and least <= value <= most
-    ):
+    if not (isinstance(value, int | np.integer if whole else int | float | np.number) and least <= value <= most):
         raise ValueError(f"{name} must be a {'whole ' * whole}number from {least} to {most}, not {value!r}")
 
 
 def _checked(picture: Any) -> ArrayImage:
     pixels = np.asarray(picture)
     if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] not in (3, 4) or not pixels.size:
-        raise ValueError(
-            f"a picture must be uint8 of shape (height, width, 3 or 4), not {pixels.dtype} {pixels.shape}"
-        )
+        raise ValueError(f"a picture must be uint8 of shape (height, width, 3 or 4), not {pixels.dtype} {pixels.shape}")
     return ArrayImage(pixels)

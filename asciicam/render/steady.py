@@ -11,60 +11,81 @@ from asciicam.arrays import Array, Size
 from asciicam.render.exposure import quantiles
 from asciicam.render.image import scale
 
-NOISE_MARGIN = 2.6  # times the noise of a quiet cell
-MOST_NOISE = 5  # levels; beyond this, change all over the picture is movement
-SMALLEST_CHANGE = 0.012  # of the picture's range; less is the breathing of a video codec
+FINE = 5  # changes are counted in fifths of a level, since noise is only a level or two
+MOST_NOISE = 13 * FINE  # beyond this, change all over the picture is movement
+SMALLEST_CHANGE = 0.016  # of the picture's range; less is the breathing of a video codec
+SHIMMER = 0.05  # of the contrast across a cell, since codecs and sharpening stir edges most
+STIR = 0.035  # of the range; a cell that changes by more in one frame is moving
 UPHEAVAL = 0.05  # of the picture's range; a cell that changes by more shows something new
 COLOUR_CHANGE = 10  # levels, for a colour that changes while its brightness does not
+SETTLE_FRAMES = 20
+NEARLY_ALL = 0.8  # of the cells; holding the few others would only cost time
+AROUND = np.ones((3, 7), np.uint8)
 
 
 class Steady:
     """The held picture, for one grid."""
 
     def __init__(self, luma: Array, colours: Array | None, grid: Size) -> None:
-        self.luma, self.colours, self._grid = luma.copy(), colours, grid
+        self.luma, self.colours, self._grid = luma, colours, grid
         self._held = self._previous = _halved(luma)
         self._was_moving = np.zeros(grid[::-1], bool)
-        self._noise = float(MOST_NOISE)
+        self._settling = np.zeros(grid[::-1], np.uint8)
+        self._noise: float | None = None
         self.upheaval = 1.0  # the share of cells that showed something new in the last frame
 
     def update(self, luma: Array, colours: Array | None) -> bool:
         """Take in the cells that have changed, and tell whether there were any."""
         half = _halved(luma)
         darkest, lightest, _, _ = cv2.minMaxLoc(half)
-        step = scale(cv2.absdiff(half, self._previous), self._grid)
-        self._previous, self.upheaval = (
-            half,
-            np.count_nonzero(step > UPHEAVAL * (lightest - darkest)) / step.size,
-        )
-        self._measure_noise(step, scale(half, self._grid))
+        whole_range = FINE * (lightest - darkest)
+        step, self._previous = self._change(half, self._previous), half
+        brightness = scale(half, self._grid)
+        noise = min(self._measure_noise(step, brightness), 0.4 * whole_range)
+        tolerance = int(max(noise, SMALLEST_CHANGE * whole_range))
+        self.upheaval = np.count_nonzero(step > max(tolerance, int(UPHEAVAL * whole_range))) / step.size
 
-        tolerance = max(NOISE_MARGIN * self._noise, SMALLEST_CHANGE * (lightest - darkest))
-        drift = scale(cv2.absdiff(half, self._held), self._grid)
-        # A cell that was moving takes one more frame, or it would keep the last sliver of what left it.
-        changed = (drift > tolerance) | self._was_moving
-        self._was_moving = step > 2 * tolerance
-        if colours is not None and self.colours is not None:
-            red, green, blue = cv2.split(cv2.absdiff(colours, self.colours))
-            recoloured = changed | (cv2.max(cv2.max(red, green), blue) > COLOUR_CHANGE + tolerance)
-            self.colours = copy_cells(colours, self.colours.copy(), recoloured)
-        else:
-            recoloured = changed
+        # Faint things move with the bold ones beside them, and a cell that was moving takes one more
+        # frame, or it would keep the last sliver of what left it.
+        stirring = (step > max(int(1.1 * noise), int(STIR * whole_range))).view(np.uint8)
+        moving = cv2.dilate(stirring, AROUND).view(bool)
+        contrast = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, AROUND[:, :3])
+        allowed = np.maximum(cv2.convertScaleAbs(contrast, alpha=FINE * SHIMMER), tolerance)
+        drift = self._change(half, self._held)
+        # A small change that has come to stay, such as the end of a fade, is taken in after a while.
+        self._settling = (self._settling + 1) * ((drift > max(int(noise), tolerance // 2)) & (step <= drift // 2))
+        changed = (drift > allowed) | (self._settling > SETTLE_FRAMES) | moving | self._was_moving
+        self._was_moving = moving
+        if np.count_nonzero(changed) > NEARLY_ALL * changed.size:
+            self.luma, self.colours, self._held = luma, colours, half
+            return True
         if changed.any():
             self.luma = copy_cells(luma, self.luma, changed)
             self._held = _halved(self.luma)
-        return bool(recoloured.any())
+        if colours is not None and self.colours is not None:
+            red, green, blue = cv2.split(cv2.absdiff(colours, self.colours))
+            changed |= cv2.max(cv2.max(red, green), blue) > COLOUR_CHANGE + tolerance // FINE
+            self.colours = copy_cells(colours, self.colours, changed)
+        return bool(changed.any())
 
-    def _measure_noise(self, step: Array, brightness: Array) -> None:
-        """Black bars and burnt-out windows have no noise, so they have no say."""
-        exposed = step[(brightness > 6) & (brightness < 249)]
-        [quiet] = quantiles(exposed, 0.3)
-        # Movement only ever adds to this measure, so it falls at once and rises slowly.
-        self._noise = min(quiet, self._noise + 0.25, MOST_NOISE)
+    def _change(self, half: Array, earlier: Array) -> Array:
+        return scale(cv2.convertScaleAbs(cv2.absdiff(half, earlier), alpha=FINE), self._grid)
+
+    def _measure_noise(self, step: Array, brightness: Array) -> float:
+        """The most that noise alone changes a cell, judged by the quiet ones."""
+        # Black bars and burnt-out windows have no noise, so they have no say.
+        quieter, quiet = quantiles(step[(brightness > 6) & (brightness < 249)], 0.1, 0.3)
+        # Coarse grain averages out less within a cell: the quiet cells differ more, and the tail is longer.
+        tail = min(max(1.9 * (quiet / max(quieter, 1)) ** 2, 3), 5.5)
+        measured = min(tail * quiet, MOST_NOISE)
+        before = measured if self._noise is None else self._noise
+        # Movement adds to this measure, and a repeated frame wipes it out, so neither is believed at once.
+        self._noise = min(max(measured, 0.9 * before), before + (3 if self.upheaval < 0.02 else 0.2))
+        return self._noise
 
 
 def copy_cells(source: Array, target: Array, cells: Array) -> Array:
-    """Overwrite `target` with `source` in the cells where `cells` is true."""
+    """`source` in the cells where `cells` is true, and `target` elsewhere. Overwrites `target`."""
     rows, (height, width) = len(cells), source.shape[:2]
     across = cv2.resize(cells.view(np.uint8), (width, rows), interpolation=cv2.INTER_NEAREST_EXACT)
     return cv2.copyTo(source, across.repeat(height // rows, axis=0), target)

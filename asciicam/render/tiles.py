@@ -35,7 +35,9 @@ class Geometry:
             buffer=padded,
             strides=(cell_height * line, cell_width * pixel, line),
         )
-        chosen = tiles.copy() if wanted is None else tiles[wanted]
+        chosen = tiles.copy().reshape(-1, height)
+        if wanted is not None:
+            chosen = chosen.take(np.flatnonzero(wanted), axis=0)
         return chosen.view(plane.dtype).reshape(-1, height, width)
 
     def touched(self, plane: Array) -> Array:

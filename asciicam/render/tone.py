@@ -21,8 +21,8 @@ class Curve(NamedTuple):
 
 
 # One colour has only some twenty tones, and needs more contrast than colour does to show the same face.
-ONE_COLOUR = Curve(middle=0.44, contrast=1.0, sharpen=1.8, even_out=0.3)
-FULL_COLOUR = Curve(middle=0.46, contrast=0.85, sharpen=1.1, even_out=0.3)
+ONE_COLOUR = Curve(middle=0.44, contrast=1.05, sharpen=1.5, even_out=0.18)
+FULL_COLOUR = Curve(middle=0.45, contrast=0.76, sharpen=1.1, even_out=0.18)
 
 
 def shade(luma: Array, exposure: Exposure, detail: int = 0, *, curve: Curve) -> Array:
@@ -33,7 +33,7 @@ def shade(luma: Array, exposure: Exposure, detail: int = 0, *, curve: Curve) -> 
     # A flat picture keeps its brightness: the range grows towards black and white in proportion.
     missing = max(0, NARROWEST_RANGE - (light - dark))
     black = dark - missing * dark / (255 - NARROWEST_RANGE + missing)
-    span = light - dark + missing
+    span: float = light - dark + missing
     black, span = exposure.follow("black", black, 0.04 * span), exposure.follow("span", span, 0.06 * span)
 
     gain, sharpen = 255 * curve.contrast / span, curve.sharpen * DETAIL_STEP**detail
@@ -43,9 +43,7 @@ def shade(luma: Array, exposure: Exposure, detail: int = 0, *, curve: Curve) -> 
     removed = sharpen + curve.even_out
     base = cv2.addWeighted(nearby, sharpen / removed, lighting, curve.even_out / removed, 0)
     offset = 255 * curve.middle - gain * (1 - curve.even_out) * (black + span / 2)
-    ink = cv2.addWeighted(
-        luma, gain * (1 + sharpen), cv2.resize(base, (width, height)), -gain * removed, offset
-    )
+    ink = cv2.addWeighted(luma, gain * (1 + sharpen), cv2.resize(base, (width, height)), -gain * removed, offset)
     # Evening out the light would put ink on what is truly black.
     toe = TOE * 255 / span
     return cv2.min(ink, cv2.addWeighted(luma, toe, luma, 0, -toe * black))

@@ -22,9 +22,7 @@ def names() -> dict[int, str]:
     elif SYSTEM == "darwin":
         report = json.loads(_ask("system_profiler", "-json", "SPCameraDataType") or "{}")
         # OpenCV numbers them in the order of their unique identifiers.
-        listed = sorted(
-            report.get("SPCameraDataType", []), key=lambda camera: camera.get("spcamera_unique-id", "")
-        )
+        listed = sorted(report.get("SPCameraDataType", []), key=lambda camera: camera.get("spcamera_unique-id", ""))
         found = dict(enumerate(camera["_name"] for camera in listed))
     else:
         found = dict(enumerate(_ask("powershell", "-NoProfile", "-Command", WINDOWS_QUERY).splitlines()))

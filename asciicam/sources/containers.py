@@ -49,9 +49,7 @@ def file(opened: BinaryIO, path: Path, name: str) -> Origin:
 def pipe(source: str | int, name: str) -> Origin:
     def open_once() -> InputContainer:
         descriptor = source if isinstance(source, int) else os.open(source, os.O_RDONLY)
-        return _open(
-            SimpleNamespace(name="", read=partial(os.read, descriptor)), "none", analyzeduration="500000"
-        )
+        return _open(SimpleNamespace(name="", read=partial(os.read, descriptor)), "none", analyzeduration="500000")
 
     return Origin(name, "pipe", open_once)
 
@@ -70,27 +68,19 @@ def url(address: str) -> Origin:
     options = {"tls_verify": "1", "rtsp_flags": "prefer_tcp", "analyzeduration": "500000"}
     if authorities := ssl.get_default_verify_paths().cafile:
         options["ca_file"] = authorities
-    return Origin(
-        name, "url", partial(_open, f"{scheme}://{rest}", PROTOCOLS[scheme], STALL_SECONDS, **options)
-    )
+    return Origin(name, "url", partial(_open, f"{scheme}://{rest}", PROTOCOLS[scheme], STALL_SECONDS, **options))
 
 
 def explain(error: Exception, origin: Origin) -> AsciicamError:
     """FFmpeg's own message would hold the whole URL."""
     reason = getattr(error, "strerror", None) or type(error).__name__
     if isinstance(error, av.error.ExitError | TimeoutError):
-        return AsciicamError(
-            f"{origin.name} stalled: nothing came for {STALL_SECONDS} seconds; check the stream"
-        )
+        return AsciicamError(f"{origin.name} stalled: nothing came for {STALL_SECONDS} seconds; check the stream")
     if origin.kind == "url" and not isinstance(error, av.error.InvalidDataError):
         secure = origin.name.startswith(("https", "rtsps")) and not isinstance(error, av.error.HTTPError)
-        advice = (
-            "check the address, and that its TLS certificate is trusted" if secure else "check the address"
-        )
+        advice = "check the address, and that its TLS certificate is trusted" if secure else "check the address"
         return AsciicamError(f"cannot read {origin.name}: {reason}; {advice}")
-    advice = (
-        "an MP4 may need seeking, so name the file instead" if origin.kind == "pipe" else "try another file"
-    )
+    advice = "an MP4 may need seeking, so name the file instead" if origin.kind == "pipe" else "try another file"
     return AsciicamError(f"{origin.name} is not a video or a picture, or is too damaged to open; {advice}")
 
 

@@ -29,9 +29,7 @@ class Decoding:
         if not (videos := [stream for stream in videos if stream.codec_context]):
             raise AsciicamError(f"{name} has video in a codec that FFmpeg cannot decode; convert it first")
         # As ffmpeg chooses: a stream marked as the default, and then the largest.
-        self.video = max(
-            videos, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height)
-        )
+        self.video = max(videos, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
         check_size(name, self.video.width, self.video.height)
         sounds = [stream for stream in container.streams.audio if stream.codec_context]
         self.audio = max(sounds, key=lambda s: bool(s.disposition & Disposition.default), default=None)
@@ -41,9 +39,7 @@ class Decoding:
         self.timed = True  # whether frames carry timestamps, without which a seek lands nowhere known
 
         self._decoder: Any = self.video.codec_context
-        has_alpha = {key.lower(): value for key, value in self.video.metadata.items()}.get(
-            "alpha_mode"
-        ) == "1"
+        has_alpha = {key.lower(): value for key, value in self.video.metadata.items()}.get("alpha_mode") == "1"
         if has_alpha and self._decoder.name in ALPHA_DECODERS:
             self._decoder = av.CodecContext.create(ALPHA_DECODERS[self._decoder.name], "r")
         self._decoder.thread_type = "SLICE" if low_delay and not self.duration else "AUTO"
@@ -73,9 +69,7 @@ class Decoding:
             elif audio and packet.stream is audio:
                 yield from self._sounds(packet)
             while held and (
-                not audio
-                or len(held) > MOST_HELD_PACKETS
-                or self._time(held[0]) + SOUND_LEAD <= self._sound_end
+                not audio or len(held) > MOST_HELD_PACKETS or self._time(held[0]) + SOUND_LEAD <= self._sound_end
             ):
                 yield from self._frames(held.popleft())
         for packet in (*held, None):

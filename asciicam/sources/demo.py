@@ -8,15 +8,13 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import ArrayImage, Planes
+from asciicam.render.image import ArrayImage, Image, Planes
 from asciicam.sources.base import Frame, Sound, Source, from_time
 
 RATE, SECONDS = 30, 12
 WIDTH, HEIGHT = 16, 9  # the scene's own units
 _GOLDEN = (1 + 5**0.5) / 2
-_CORNERS = np.array(
-    [np.roll((0, a, b * _GOLDEN), turn) for a in (1, -1) for b in (1, -1) for turn in range(3)]
-)
+_CORNERS = np.array([np.roll((0, a, b * _GOLDEN), turn) for a in (1, -1) for b in (1, -1) for turn in range(3)])
 _FACES = [
     list(face)
     for face in itertools.combinations(range(12), 3)
@@ -30,17 +28,18 @@ class Demo(Source):
 
     def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
         times = (index / RATE for index in range(RATE * SECONDS))
-        yield from from_time(
-            (Frame(_Scene(2 * np.pi * time / SECONDS), time, 1 / RATE) for time in times), start
-        )
+        yield from from_time((Frame(_Scene(2 * np.pi * time / SECONDS), time, 1 / RATE) for time in times), start)
 
 
 @dataclass(frozen=True)
-class _Scene:
+class _Scene(Image):
     """Drawn at whatever size is asked for, so it is sharp at any column count."""
 
     phase: float
-    size: Size = (WIDTH * 80, HEIGHT * 80)
+
+    @property
+    def size(self) -> Size:
+        return WIDTH * 80, HEIGHT * 80
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         canvas = np.zeros((detail[1], detail[0], 3), np.uint8)
@@ -66,15 +65,12 @@ class _Scene:
             draw(np.vstack([np.column_stack([x, y]), [(x[-1], HEIGHT + 1), (x[0], HEIGHT + 1)]]), colour)
         draw((13.6, 5.2 - 3.9 * abs(np.sin(4 * self.phase))) + 0.85 * _CIRCLE, (255, 95, 130))
 
-        spin = (
-            cv2.Rodrigues(np.array([0, 2 * self.phase, 0]))[0]
-            @ cv2.Rodrigues(np.array([self.phase, 0, 0]))[0]
-        )
+        spin = cv2.Rodrigues(np.array([0, 2 * self.phase, 0]))[0] @ cv2.Rodrigues(np.array([self.phase, 0, 0]))[0]
         corners = _CORNERS @ spin.T
         facing = [corners[face] for face in _FACES if corners[face, 2].mean() > 0.05]
         for face in facing:
-            light = 0.4 + 0.16 * face.mean(axis=0) @ (-1, -0.8, 0.4)
-            draw((8.2, 3.9) + 1.75 * face[:, :2], (light * np.array([20, 150, 215])).tolist())
+            light = 0.68 + 0.15 * face.mean(axis=0) @ (-1, -0.8, 0.4)
+            draw((8.2, 3.9) + 1.75 * face[:, :2], (light * np.array([70, 210, 255])).tolist())
         for face in facing:
-            draw((8.2, 3.9) + 1.75 * face[[0, 1, 2, 0], :2], (150, 240, 255), pen=True)
+            draw((8.2, 3.9) + 1.75 * face[[0, 1, 2, 0], :2], (0, 25, 50), pen=True)
         return ArrayImage(canvas).planes(detail, grid)

@@ -39,11 +39,7 @@ class Video(Source):
         except (av.FFmpegError, OSError) as error:
             raise explain(error, self._origin) from None
         if last is None:
-            hint = (
-                "an MP4 may need seeking, so name the file"
-                if self._origin.kind == "pipe"
-                else "try another copy"
-            )
+            hint = "an MP4 may need seeking, so name the file" if self._origin.kind == "pipe" else "try another copy"
             raise AsciicamError(f"{self.name} has no frame that can be decoded; {hint}")
         self._report_damage(decoding)
         if self.duration is None and not self.live:
@@ -87,8 +83,6 @@ class Video(Source):
         if count := decoding.damaged_packets:
             skipped.append(f"{count} broken {'packet' if count == 1 else 'packets'}")
         if decoding.duration and decoding.reached < decoding.duration - max(0.3, 0.02 * decoding.duration):
-            skipped.append(
-                f"the last {decoding.duration - decoding.reached:.1f} s of {clock_time(decoding.duration)}"
-            )
+            skipped.append(f"the last {decoding.duration - decoding.reached:.1f} s of {clock_time(decoding.duration)}")
         if skipped:
             self._notify(f"{self.name} is damaged: skipped {' and '.join(skipped)}")

@@ -11,7 +11,7 @@ from av import VideoFrame
 from av.video.reformatter import ColorRange, ColorTrc
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import ArrayImage, Planes, scale
+from asciicam.render.image import ArrayImage, Image, Planes, scale
 
 PLANAR_YUV = re.compile(r"yuv[ja]?4\d\dp(\d+le)?")
 HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
@@ -48,16 +48,14 @@ class Orientation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class VideoImage:
+class VideoImage(Image):
     frame: VideoFrame
     orientation: Orientation
     pixel_aspect: float
 
     @property
     def size(self) -> Size:
-        return self.orientation.stored(
-            (max(1, round(self.frame.width * self.pixel_aspect)), self.frame.height)
-        )
+        return self.orientation.stored((max(1, round(self.frame.width * self.pixel_aspect)), self.frame.height))
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         detail, grid = self.orientation.stored(detail), grid and self.orientation.stored(grid)
@@ -112,9 +110,7 @@ def _linear_light(transfer: int) -> Array:
         root = signal ** (1 / 78.84375)
         nits = 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593018)
     else:
-        scene = np.where(
-            signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.5599107) / 0.1788328) + 0.2846689) / 12
-        )
+        scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.5599107) / 0.1788328) + 0.2846689) / 12)
         nits = 1000 * scene**1.2
     light: Array = nits / PAPER_WHITE
     return light

@@ -17,6 +17,7 @@ from textual.driver import Driver
 
 from asciicam.errors import AsciicamError, printable
 from asciicam.playback.convert import STOP_SIGNALS
+from asciicam.playback.player import Player
 from asciicam.playback.worker import Rendered
 from asciicam.ui import keys
 from asciicam.ui.bars import HintLine, StatusLine, help_panel
@@ -48,7 +49,8 @@ class Viewer(App[None], inherit_bindings=False):
         sys.__stdout__ = sys.__stderr__ = self._output  # type: ignore[misc, assignment]
         super().__init__(driver_class=_driver(), ansi_color=True)
         self.theme = "ansi-dark"
-        self.controls, self.player = controls, controls.player
+        self.controls: Controls = controls
+        self.player: Player = controls.player
         self.failure: Exception | None = None
         self._help = help_panel().set_class(not self._unicode, "ascii")
         self._canvas, self._status, self._hints = Canvas(self._help), StatusLine(), HintLine(self.player)
@@ -77,10 +79,10 @@ class Viewer(App[None], inherit_bindings=False):
         self.call_after_refresh(self._describe)
 
     def on_key(self, event: events.Key) -> None:
-        if action := keys.ACTIONS.get(event.key):
+        if event.key in keys.BY_NAME:
             self._message_until = 0
             try:
-                action(self)
+                keys.press(self, event.key)
             except AsciicamError as error:
                 self.say(str(error))
             self._describe()
@@ -92,8 +94,12 @@ class Viewer(App[None], inherit_bindings=False):
         """Show a message for a while. May be called from any thread."""
         self._message, self._message_until = printable(message), monotonic() + MESSAGE_SECONDS
 
-    def toggle_help(self, shown: bool | None = None) -> None:
-        self._help.display = not self._help.display if shown is None else shown
+    def redraw(self) -> None:
+        for widget in self.screen.children:
+            widget.refresh()
+
+    def toggle_help(self, may_open: bool) -> None:
+        self._help.display = may_open and not self._help.display
 
     def toggle_edges(self) -> None:
         self._edges, self._shown = not self._edges, None

@@ -24,7 +24,7 @@ class Canvas(Widget):
         super().__init__()
         self._overlay, self._terminal = overlay, Screen()
         self._frame: TextFrame | None = None
-        self._outdated = self._sending = self._overdrawn = False
+        self._outdated = self._sending = self._overdrawn = self._new = False
         self._painted_at: deque[float] = deque(maxlen=30)
 
     @property
@@ -35,7 +35,7 @@ class Canvas(Widget):
         return (len(times) - 1) / (times[-1] - times[0] + 1e-9) if len(times) > 1 else 0
 
     def show(self, frame: TextFrame) -> None:
-        self._frame, self._outdated = frame, True
+        self._frame, self._outdated, self._new = frame, True, True
         self._paint()
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -59,8 +59,9 @@ class Canvas(Widget):
             covered = np.zeros((rows, cols), bool)
             left, top, right, bottom = self._overlay.region.corners
             covered[max(top, 0) : bottom, max(left, 0) : right] = True
-        self._outdated = False
-        self._painted_at.append(monotonic())
+        if self._new:
+            self._painted_at.append(monotonic())
+        self._outdated = self._new = False
         if cells := self._terminal.update(centred(self._frame, (cols, rows)), covered):
             paint, loop = Paint(BEGIN_UPDATE + cells + END_UPDATE), asyncio.get_running_loop()
             paint.on_sent = lambda: loop.call_soon_threadsafe(self._sent)

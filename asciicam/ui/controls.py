@@ -51,9 +51,7 @@ class Controls:
         self.player.adjust(mirror=not self.player.renderer.mirror)
 
     def next_network(self) -> None:
-        self.player.adjust(
-            model=self._models[(self._models.index(self.player.renderer.model) + 1) % len(self._models)]
-        )
+        self.player.adjust(model=self._models[(self._models.index(self.player.renderer.model) + 1) % len(self._models)])
 
     def skip(self, seconds: float) -> None:
         self.player.transport.seek(self.player.transport.clock.time + seconds)

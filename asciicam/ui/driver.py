@@ -21,6 +21,8 @@ POLL_SECONDS = 0.1
 
 
 class AskingDriver(LinuxDriver):
+    _suspended = False
+
     @property
     def _viewer(self) -> "Viewer":
         return cast("Viewer", self._app)
@@ -28,9 +30,7 @@ class AskingDriver(LinuxDriver):
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
         if self._writer_thread and self._writer_thread.is_alive():
-            rows, cols, width, height = struct.unpack(
-                "4H", fcntl.ioctl(self.fileno, termios.TIOCGWINSZ, bytes(8))
-            )
+            rows, cols, width, height = struct.unpack("4H", fcntl.ioctl(self.fileno, termios.TIOCGWINSZ, bytes(8)))
             self._answered(Answer(cell_aspect=cell_aspect(width * rows, height * cols)))
             self.write(QUESTIONS)
 
@@ -46,8 +46,7 @@ class AskingDriver(LinuxDriver):
             if self._writer_thread and self._writer_thread.is_alive():
                 self._suspended = False
                 self._viewer.player.transport.release(False)
-
-    _suspended = False
+                self._loop.call_soon_threadsafe(self._viewer.redraw)
 
     def _get_terminal_size(self) -> tuple[int, int]:
         """Textual asks standard output, which no longer leads to the terminal."""

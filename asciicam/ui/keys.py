@@ -10,63 +10,46 @@ if TYPE_CHECKING:
 class Key(NamedTuple):
     label: str
     help: str
-    actions: dict[str, Callable[["Viewer"], object]]  # by Textual's name for the key
+    action: Callable[["Viewer", int], object]
+    ways: dict[str, int] | None = None  # Textual's name for each key, and its direction; else the label
 
 
+MORE, LESS = 1, -1
 PICTURE = [
     Key(
         "+ -",
         "more, fewer columns",
-        {
-            "plus": lambda app: app.controls.change_cols(1),
-            "equals_sign": lambda app: app.controls.change_cols(1),
-            "minus": lambda app: app.controls.change_cols(-1),
-        },
+        lambda app, way: app.controls.change_cols(way),
+        {"plus": MORE, "equals_sign": MORE, "minus": LESS},
     ),
-    Key("0", "fit the terminal", {"0": lambda app: app.controls.fit()}),
-    Key("t", "lines or shaded", {"t": lambda app: app.controls.toggle_style()}),
-    Key("c", "colour on, off", {"c": lambda app: app.controls.toggle_colour()}),
-    Key(
-        "up down",
-        "more, less detail",
-        {"up": lambda app: app.controls.change_detail(1), "down": lambda app: app.controls.change_detail(-1)},
-    ),
-    Key("n", "next network", {"n": lambda app: app.controls.next_network()}),
-    Key("e", "what the network sees", {"e": lambda app: app.toggle_edges()}),
-    Key("f", "mirror", {"f": lambda app: app.controls.toggle_mirror()}),
-    Key("s", "save this frame", {"s": lambda app: app.player.save_frame()}),
+    Key("0", "fit the terminal", lambda app, _: app.controls.fit()),
+    Key("t", "lines or shaded", lambda app, _: app.controls.toggle_style()),
+    Key("c", "colour on, off", lambda app, _: app.controls.toggle_colour()),
+    Key("up down", "more, less detail", lambda app, way: app.controls.change_detail(way), {"up": MORE, "down": LESS}),
+    Key("n", "next network", lambda app, _: app.controls.next_network()),
+    Key("e", "what the network sees", lambda app, _: app.toggle_edges()),
+    Key("f", "mirror", lambda app, _: app.controls.toggle_mirror()),
+    Key("s", "save this frame", lambda app, _: app.player.save_frame()),
 ]
 PLAYBACK = [
-    Key("space", "pause", {"space": lambda app: app.player.transport.toggle_pause()}),
-    Key(
-        "left right",
-        "seek 5 s",
-        {"left": lambda app: app.controls.skip(-5), "right": lambda app: app.controls.skip(5)},
-    ),
-    Key(
-        ", .",
-        "step one frame",
-        {
-            "comma": lambda app: app.player.transport.step(-1),
-            "full_stop": lambda app: app.player.transport.step(1),
-        },
-    ),
+    Key("space", "pause", lambda app, _: app.player.transport.toggle_pause()),
+    Key("left right", "seek 5 s", lambda app, way: app.controls.skip(5 * way), {"left": LESS, "right": MORE}),
+    Key(", .", "step one frame", lambda app, way: app.player.transport.step(way), {"comma": LESS, "full_stop": MORE}),
     Key(
         "[ ]",
         "slower, faster",
-        {
-            "left_square_bracket": lambda app: app.player.transport.change_speed(-1),
-            "right_square_bracket": lambda app: app.player.transport.change_speed(1),
-        },
+        lambda app, way: app.player.transport.change_speed(way),
+        {"left_square_bracket": LESS, "right_square_bracket": MORE},
     ),
-    Key("l", "loop", {"l": lambda app: app.player.transport.toggle_loop()}),
-    Key("m", "mute", {"m": lambda app: app.player.toggle_mute()}),
-    Key("r", "record", {"r": lambda app: app.player.toggle_recording()}),
-    Key(
-        "?",
-        "this help",
-        {"question_mark": lambda app: app.toggle_help(), "escape": lambda app: app.toggle_help(False)},
-    ),
-    Key("q", "quit", {"q": lambda app: app.leave()}),
+    Key("l", "loop", lambda app, _: app.player.transport.toggle_loop()),
+    Key("m", "mute", lambda app, _: app.player.toggle_mute()),
+    Key("r", "record", lambda app, _: app.player.toggle_recording()),
+    Key("?", "this help", lambda app, way: app.toggle_help(way == MORE), {"question_mark": MORE, "escape": LESS}),
+    Key("q", "quit", lambda app, _: app.leave()),
 ]
-ACTIONS = {name: action for key in PICTURE + PLAYBACK for name, action in key.actions.items()}
+BY_NAME = {name: (key, way) for key in PICTURE + PLAYBACK for name, way in (key.ways or {key.label: 0}).items()}
+
+
+def press(app: "Viewer", name: str) -> None:
+    key, way = BY_NAME[name]
+    key.action(app, way)

@@ -10,9 +10,7 @@ from dataclasses import dataclass
 from asciicam.options import MAX_CELL_ASPECT, MIN_CELL_ASPECT, Background
 
 QUESTIONS = "\x1b]11;?\x1b\\\x1b[16t"  # the background colour, and the cell size
-_ANSWER = re.compile(
-    r"\x1b\]11;(?P<colour>[^\x07\x1b]*)(?:\x07|\x1b\\)|\x1b\[6;(?P<height>\d+);(?P<width>\d+)t"
-)
+_ANSWER = re.compile(r"\x1b\]11;(?P<colour>[^\x07\x1b]*)(?:\x07|\x1b\\)|\x1b\[6;(?P<height>\d+);(?P<width>\d+)t")
 _UNFINISHED = re.compile(r"\x1b(\][^\x07\x1b]{0,64}\x1b?|\[(6[;\d]{0,12})?)?\Z")
 _RGB = re.compile(r"rgba?:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})", re.IGNORECASE)
 BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
@@ -58,7 +56,7 @@ def cell_aspect(width: float, height: float) -> float | None:
 class Paint(str):
     """A frame's escape codes, which may be cut short, and who to tell once they have gone out."""
 
-    on_sent: Callable[[], None]
+    on_sent: Callable[[], object]
 
 
 class TerminalOutput(io.TextIOBase):

@@ -1,0 +1,81 @@
+"""The trainer's command line."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from asciicam.cli.arguments import Parser, within
+from asciicam.options import ModelStyle
+
+COUNT, SHARE = within(int, 1, 10**9), within(float, 0.0, 1.0)
+MODEL_HELP = "a run's folder, an ONNX file, compact or inception"
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = Parser(
+        prog="python -m trainer",
+        description="Each step picks up the newest output of the one before, under runs/.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    option = commands.add_parser("dataset", help="build a data set").add_argument
+    option("--recipe", choices=["scenes", "outlines", "fonts", "folder"], default="scenes")
+    option("--style", choices=get_args(ModelStyle), default="lines", help="what the scenes teach")
+    option(
+        "--images",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="more photos, or the class folders",
+    )
+    option("--fonts", type=Path, action="append", default=[], metavar="DIR", help="more fonts")
+    option(
+        "--size",
+        type=COUNT,
+        help="pictures (scenes), font files (outlines), or pictures of each font (fonts)",
+    )
+    option("--seed", type=within(int, 0, 2**31), default=0)
+    option("--quick", action="store_true", help="a small one, in seconds")
+
+    # Options that are left out take the network's own defaults.
+    option = commands.add_parser("train", help="train a network", argument_default=argparse.SUPPRESS).add_argument
+    option("--network", choices=["compact", "inception"], default="compact")
+    option("--data", nargs="+", metavar="DIR", help="data sets, which share each batch equally")
+    option("--epochs", type=COUNT)
+    option("--minutes", type=within(float, 0.001, 10**6), help="fit the schedule to this time")
+    option("--batch-size", type=within(int, 1, 65536))
+    option("--learning-rate", type=SHARE)
+    option("--schedule", choices=["constant", "cosine"])
+    option("--patience", type=COUNT, metavar="EPOCHS", help="stop early after so long with no improvement")
+    option("--dropout", type=within(float, 0.0, 0.95))
+    option("--augment", action="store_true", help="rotate, stretch, offset and add noise")
+    option("--mixed-precision", action="store_true", help="compute in bfloat16")
+    option("--width", type=within(float, 0.05, 8.0), help="multiplies the units in every layer")
+    option("--start-from", metavar="RUN", help="take over that run's weights, widening them if need be")
+    option("--validation-size", type=COUNT, metavar="N", help="validate on at most N tiles of each data set")
+    option("--seed", type=within(int, 0, 2**31))
+    option("--quick", action="store_true", default=False, help="a short run, in under a minute")
+
+    option = commands.add_parser("evaluate", help="score a network and plot its training").add_argument
+    option("model", nargs="?", help=f"{MODEL_HELP} (default: the newest run)")
+    option("--data", type=Path, nargs="+", metavar="DIR", help="default: what it was trained on")
+    option("--limit", type=COUNT, metavar="N", help="score at most N tiles of each split")
+
+    option = commands.add_parser("export-onnx", help="make a model file for the viewer").add_argument
+    option("run", nargs="?", type=Path, help="default: the newest run, or the shipped compact checkpoint")
+    option("-o", "--output", type=Path, metavar="FILE", help="default: model.onnx in the run's folder")
+    option("--force", action="store_true", help="replace FILE if it exists")
+
+    option = commands.add_parser("classify", help="name the character in each picture").add_argument
+    option("pictures", nargs="+", type=Path, metavar="PICTURE")
+    option("--model", default="inception", help=MODEL_HELP)
+    option("--top", type=COUNT, default=3, metavar="N", help="how many classes to list")
+    option("--min-confidence", type=SHARE, default=0.5, metavar="SHARE", help="default: 0.5")
+
+    option = commands.add_parser("compare", help="set classic designs beside the networks").add_argument
+    option("--data", type=Path, metavar="DIR", help="default: the newest scene tiles, built if there are none")
+    option("--train-size", type=within(int, 50, 10**9), metavar="N", help="tiles that each design learns from")
+    option("--epochs", type=COUNT, help="for the two CNNs")
+    option("--quick", action="store_true", help="in under three minutes")
+    return parser.parse_args(arguments)

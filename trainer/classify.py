@@ -1,0 +1,31 @@
+"""Naming the character, or the class, in a picture."""
+
+from pathlib import Path
+
+import numpy as np
+
+from asciicam.arrays import Array
+from asciicam.errors import printable
+from trainer import characters, pictures
+from trainer.recipes import folder, outlines
+from trainer.recogniser import Recogniser
+
+
+def classify(recogniser: Recogniser, path: Path, top: int, min_confidence: float) -> str:
+    confidences = _confidences(recogniser, pictures.load_grey(path))
+    likeliest = np.argsort(-confidences)[:top]
+    ranking = ", ".join(f"{recogniser.classes[index]!r} {confidences[index]:.1%}" for index in likeliest)
+    recognised = confidences.max() >= min_confidence
+    return printable(f"{path}: {ranking}" if recognised else f"{path}: not recognised (nearest: {ranking})")
+
+
+def _confidences(recogniser: Recogniser, grey: Array) -> Array:
+    about = recogniser.run.data[0] if recogniser.run else None
+    if about and about.recipe in ("folder", "fonts"):
+        only: Array = recogniser.probabilities(folder.tile(grey, about.shape)[None])[0]
+        return only
+    tiles = np.array([outlines.outline(glyph) for glyph in characters.placements(grey, outlines.SIDE)])
+    views = recogniser.probabilities(tiles)
+    # The view in which the network is surest counts most. A capital's comes first, and settles `O` or `o`.
+    best: Array = views[np.argmax(views.max(axis=1) + 0.15 * (np.arange(len(views)) == 0))]
+    return best

@@ -1,0 +1,76 @@
+"""The slow teacher: chooses all the glyphs of a picture together, so that neighbours share the work."""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from asciicam.arrays import Array, Size
+from asciicam.options import PRINTABLE
+from asciicam.render.tiles import Geometry
+
+NEIGHBOURS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+SWEEPS = 4
+
+
+class Blur(NamedTuple):
+    across: float  # pixels
+    down: float
+    weight: float = 1
+
+
+@dataclass
+class Fitter:
+    """Coordinate descent on the squared difference between the blurred glyphs and the blurred target."""
+
+    glyphs: Array  # (glyphs, channels, cell height, cell width)
+    blurs: list[Blur]  # the errors at these scales are added up
+    prices: Array | float = 0  # added to each glyph's cost
+
+    def __post_init__(self) -> None:
+        count, _, height, width = self.glyphs.shape
+        self._cell: Size = width, height
+        centred = np.pad(self.glyphs, ((0, 0), (0, 0), (height, height), (width, width)))
+        # Blurring one side twice gives the same inner products as blurring both once.
+        reach = np.array([[self._blur_twice(channel) for channel in glyph] for glyph in centred])
+        blocks = reach.reshape(count, -1, 3, height, 3, width)
+        flat = self.glyphs.reshape(count, -1)
+        self._overlap = {
+            (down, right): flat @ blocks[:, :, 1 + down, :, 1 + right].reshape(count, -1).T
+            for down, right in [(0, 0), *NEIGHBOURS]
+        }
+        # Costs and prices are counted in the cost of one stray vertical bar.
+        self._unit = self._overlap[0, 0].diagonal()[PRINTABLE.index("|")]
+
+    def costs(self, target: Array, strengths: Array | None = None) -> Array:
+        """How much worse than the best each glyph would be, its neighbours staying: (rows, cols, glyphs).
+
+        `target` is (channels, height, width). `strengths` is how brightly each cell would draw each glyph.
+        """
+        rows, cols = target.shape[1] // self._cell[1], target.shape[2] // self._cell[0]
+        cells = np.stack([Geometry(self._cell, (0, 0)).slice(self._blur_twice(plane)) for plane in target], 1)
+        match = (cells.reshape(rows * cols, -1) @ self.glyphs.reshape(len(self.glyphs), -1).T).reshape(rows, cols, -1)
+        strengths = np.ones_like(match) if strengths is None else strengths
+        alone = strengths * (strengths * self._overlap[0, 0].diagonal() - 2 * match) + self._unit * self.prices
+        chosen, drawn = np.zeros((rows + 2, cols + 2), int), np.zeros((rows + 2, cols + 2, 1), np.float32)
+        costs = np.empty_like(match)
+        for _, row, col in itertools.product(range(SWEEPS), (0, 1), (0, 1)):
+            # No two of these cells touch, so they can all choose at once.
+            def beside(down: int, right: int, row: int = row, col: int = col) -> tuple[slice, slice]:
+                return np.s_[1 + row + down : 1 + rows + down : 2, 1 + col + right : 1 + cols + right : 2]
+
+            these = np.s_[row::2, col::2]
+            shared = sum(drawn[beside(*to)] * self._overlap[to][chosen[beside(*to)]] for to in NEIGHBOURS)
+            costs[these] = alone[these] + 2 * strengths[these] * shared
+            best = chosen[beside(0, 0)] = costs[these].argmin(axis=2)
+            drawn[beside(0, 0)] = np.take_along_axis(strengths[these], best[..., None], axis=2)
+        regrets: Array = (costs - costs.min(axis=2, keepdims=True)) / self._unit
+        return regrets
+
+    def _blur_twice(self, plane: Array) -> Array:
+        twice = np.zeros_like(plane)
+        for across, down, weight in self.blurs:
+            twice += weight * cv2.GaussianBlur(plane, (0, 0), across * 2**0.5, None, down * 2**0.5, cv2.BORDER_CONSTANT)
+        return twice

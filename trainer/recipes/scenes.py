@@ -1,0 +1,50 @@
+"""Tiles of scenes and photographs, prepared as the viewer does and labelled by the fitter."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from asciicam.arrays import Array
+from asciicam.options import ModelStyle
+from asciicam.render.exposure import Exposure
+from asciicam.render.image import scale
+from asciicam.render.metadata import Metadata
+from asciicam.render.prepare import PREPARE
+from trainer import pictures
+from trainer.dataset import Dataset, Description, Examples
+from trainer.labels import teacher
+from trainer.parallel import on_all_cores
+
+GRID = (100, 30)
+PHOTO_SHARE = 0.35
+TILES_PER_PICTURE = 1000
+
+
+def build(style: ModelStyle, count: int, photos: list[Path], seed: int) -> Dataset:
+    metadata = teacher(style).metadata
+    about = Description("scenes", list(metadata.characters), metadata.geometry.tile_shape, seed)
+    about.binary, about.drawing = style == "lines", metadata.encode()
+    about.counts = {"pictures": count, "photographs viewed": len(photos)}
+    label = partial(_label, style=style, photos=photos, seed=seed)
+    return Dataset.write(about, on_all_cores(label, range(count), "Fitting glyphs"))
+
+
+def prepared(picture: Array, metadata: Metadata, detail: int = 0) -> Array:
+    return PREPARE[metadata.style](scale(picture, metadata.geometry.pixels(GRID)), Exposure(), detail)
+
+
+def _label(index: int, style: ModelStyle, photos: list[Path], seed: int) -> Examples:
+    rng = np.random.default_rng([seed, index])
+    if rng.random() < PHOTO_SHARE:
+        picture = pictures.view(pictures.load_grey(photos[rng.integers(len(photos))]), rng)
+    else:
+        picture = pictures.scene(rng)
+    metadata, fit = teacher(style)
+    plane = prepared(picture, metadata, int(rng.integers(-2, 3)))
+    # The viewer never asks about an empty tile, and the fitter sees nothing beyond the picture's border.
+    wanted = metadata.geometry.touched(plane)
+    wanted[[0, -1]] = wanted[:, [0, -1]] = False
+    wanted &= rng.random(wanted.shape) * wanted.sum() < TILES_PER_PICTURE
+    costs = fit(plane)[wanted]
+    return Examples(metadata.geometry.slice(plane, wanted), costs.argmin(axis=1), str(index), costs)

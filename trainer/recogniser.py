@@ -1,0 +1,46 @@
+"""One interface over a trained run and an ONNX file, for `evaluate`, `classify` and `compare`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from asciicam.arrays import Array
+from asciicam.render.network import MODELS, SHIPPED, open_model
+from trainer import batches
+from trainer.run import Run
+
+
+class Recogniser(NamedTuple):
+    classes: list[str]
+    probabilities: Callable[[Array], Array]  # from uint8 tiles to (count, classes)
+    size: int  # bytes
+    run: Run | None = None
+
+
+def load(name: str, style: str = "lines") -> Recogniser:
+    """A run's folder, an ONNX file, or the name of a shipped model."""
+    if name not in SHIPPED and Path(name).is_dir():
+        return of_run(Run.open(Path(name)))
+    path = MODELS / f"{name}-{style}.onnx" if name in SHIPPED else Path(name)
+    network = open_model(path, "cpu")
+    shape = None if network.resizes else network.metadata.geometry.tile_shape
+
+    def probabilities(tiles: Array) -> Array:
+        return softmax(network.logits(batches.resize(tiles, shape) if shape else tiles))
+
+    return Recogniser(list(network.metadata.characters), probabilities, path.stat().st_size)
+
+
+def of_run(run: Run) -> Recogniser:
+    from trainer.training import predict
+
+    model = run.load_model()
+    return Recogniser(run.data[0].classes, lambda tiles: softmax(predict(model, tiles)), 4 * model.count_params(), run)
+
+
+def softmax(logits: Array) -> Array:
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    shares: Array = weights / weights.sum(axis=1, keepdims=True)
+    return shares
