@@ -37,8 +37,11 @@ def main() -> NoReturn:
 
 def _keep_native_messages_out() -> int:
     """Point descriptors 1 and 2, where native libraries print, at nothing. Returns the real output."""
-    output, errors, nothing = os.dup(1), os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    sys.stderr = open(errors, "w", 1, sys.stderr.encoding, "backslashreplace")  # noqa: SIM115
-    os.dup2(nothing, 1)
+    nothing = os.open(os.devnull, os.O_WRONLY)
+    sys.stderr = open(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace")  # noqa: SIM115
     os.dup2(nothing, 2)
+    if os.name == "nt":
+        return 1  # a console tells its size only there
+    output = os.dup(1)
+    os.dup2(nothing, 1)
     return output

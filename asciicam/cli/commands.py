@@ -39,24 +39,22 @@ def _view(args: Namespace, screen: int) -> int:
     from asciicam.ui.controls import FIT, Controls
     from asciicam.ui.terminal import Answer
 
-    messages: dict[str, None] = {}  # repeated on leaving, since they name saved files and skipped damage
+    kept: dict[str, None] = {}
 
-    def notify(message: str) -> None:
-        messages[message] = None
+    def say(message: str) -> None:
         viewer.say(message)
 
-    depth = environment.colour_depth()
+    def keep(message: str) -> None:
+        """Also repeated after the viewer has gone: the names of saved files, and damage."""
+        kept[message] = None
+        say(message)
+
+    depth, (cols, rows) = environment.colour_depth(), os.get_terminal_size(screen)
     renderer = _renderer(args, FIT, depth if environment.wants_colour() else "none", environment.background())
-    source = _source(args, args.cols or os.get_terminal_size(screen).columns, notify, reconnect=True)
-    player = Player(
-        source,
-        renderer,
-        notify,
-        start=args.start,
-        frames=args.frames,
-        loop=args.loop or args.demo,
-        muted=args.mute,
-    )
+    # A 4:3 camera is 8/3 as many cells wide as high.
+    source = _source(args, min(renderer.cols, cols, rows * 8 // 3), keep if args.source else say, reconnect=True)
+    loop = args.loop or args.demo
+    player = Player(source, renderer, say, keep, start=args.start, frames=args.frames, loop=loop, muted=args.mute)
     chosen = Answer(None if args.background == "auto" else args.background, args.cell_aspect)
     viewer = Viewer(
         Controls(player, depth if renderer.color == "none" else renderer.color, chosen, not args.cols), screen
@@ -66,7 +64,7 @@ def _view(args: Namespace, screen: int) -> int:
         viewer.run()
     finally:
         player.close()
-        for message in messages:
+        for message in kept:
             report(message)
     if viewer.failure:
         raise viewer.failure
@@ -99,8 +97,6 @@ def _save(args: Namespace) -> None:
     conversion = _conversion(args, _renderer(args, DEFAULT_COLS, "none" if kind == ".txt" else "truecolor"))
     conversion.sound = kind == ".mp4" and not args.mute
     conversion.frames = 1 if kind == ".png" else conversion.frames
-    for number in STOP_SIGNALS:
-        signal.signal(number, conversion.interrupt)
     cut_short = None
     with saving(path, conversion.source.name, args.force) as writer:
         try:

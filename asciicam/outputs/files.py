@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import os
 import secrets
 import time
 from collections.abc import Collection, Iterator
@@ -38,6 +39,8 @@ def saving(path: Path, title: str, force: bool = False) -> Iterator[Writer]:
         try:
             with draft.open("xb") as file:
                 yield kind(file, title)
+                file.flush()
+                os.fsync(file.fileno())
             if target.exists():
                 if not force:
                     kept = draft.rename(fresh_name(path.suffix, folder=target.parent))

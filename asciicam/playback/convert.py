@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from asciicam.outputs.base import Writer
 from asciicam.playback.notices import RendererNotices
+from asciicam.playback.read_ahead import read_ahead
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Frame, Notify, Sound, Source
 
@@ -36,6 +37,8 @@ class Conversion:
 
     def run(self, writer: Writer, progress: Callable[[float | None], None]) -> None:
         """Write the frames, telling `progress` the share done if that is known. Does not finish the writer."""
+        for number in STOP_SIGNALS:
+            signal.signal(number, self._interrupt)
         notices, early_sounds = RendererNotices(self.notify), []
         with closing(self._timeline()) as items:
             for item in items:
@@ -44,7 +47,7 @@ class Conversion:
                     continue
                 text = self.renderer.render(item.image, lambda part: progress(self._share(item, part)))  # noqa: B023
                 notices.check(self.renderer)
-                with self.undisturbed():
+                with self._undisturbed():
                     writer.has_sound = self.sound and self.source.has_sound
                     writer.add_frame(text, item.time)
                     self.written, self.end = self.written + 1, item.time + item.duration
@@ -53,18 +56,18 @@ class Conversion:
                 progress(self._share(item, 1))
                 if self.written == self.frames:
                     return
-        with self.undisturbed():
+        with self._undisturbed():
             for sound in early_sounds:
                 writer.add_sound(sound)
 
-    def interrupt(self, number: int, _: object = None) -> None:
-        """A signal handler. It waits for the frame being written, so that the file can still be completed."""
+    def _interrupt(self, number: int, _: object) -> None:
+        """Waits for the frame being written, so that the file can still be completed."""
         if not self._writing:
             raise Interrupted(number)
         self._postponed = number
 
     @contextmanager
-    def undisturbed(self) -> Iterator[None]:
+    def _undisturbed(self) -> Iterator[None]:
         self._writing = True
         try:
             yield
@@ -80,7 +83,7 @@ class Conversion:
         while True:
             offset = self.end - start
             first = True
-            with closing(self.source.read(start, self.sound)) as items:
+            with closing(read_ahead(self.source.read(start, self.sound), 1 if self.source.live else 3)) as items:
                 for item in items:
                     if isinstance(item, Frame) and first:
                         # The frame on show at the start may have begun before it, or be the first of a late track.

@@ -28,6 +28,7 @@ class Player:
         source: Source,
         renderer: Renderer,
         notify: Notify,
+        on_saved: Notify,
         *,
         start: float = 0,
         frames: int | None = None,
@@ -41,7 +42,7 @@ class Player:
         self.progress: float | None = None  # of a slow frame
         self.on_change: Callable[[], None] = lambda: None
         self.on_stop: Callable[[Exception | None], None] = lambda _: None
-        self._notify, self._frames_left, self._area = notify, frames, (0, 0)
+        self._notify, self._on_saved, self._frames_left, self._area = notify, on_saved, frames, (0, 0)
         self._notices = RendererNotices(notify)
         self._worker = RenderWorker(self._on_rendered, self._on_progress)
         self._device: OutputDevice | None = device
@@ -98,7 +99,7 @@ class Player:
         if self.recording:
             self._recorders[-1].stop()
         elif self.latest:
-            recorder = Recorder(fresh_name(".mp4", [r.path for r in self._recorders]), self.source, self._notify)
+            recorder = Recorder(fresh_name(".mp4", [r.path for r in self._recorders]), self.source, self._on_saved)
             recorder.add(self.latest, [])
             self._recorders.append(recorder)
 
@@ -116,7 +117,7 @@ class Player:
         ):
             with saving(path, self.source.name) as writer:
                 writer.add_frame(frame, 0)
-        self._notify(f"saved {picture} and {text}")
+        self._on_saved(f"saved {picture} and {text}")
 
     def on_jump(self) -> None:
         self._worker.jump()

@@ -11,7 +11,7 @@ from asciicam.sources.base import Frame, Sound, Source
 
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
 MOST_SOUND_AHEAD = 30  # seconds
-LATE, LATE_FOR = 0.25, 1.0  # frames this late for this long will not catch up, so the clock goes back to them
+LATE, LATE_FOR = 0.25, 1.0  # seconds
 JUST_BEFORE = 1e-4
 
 
@@ -39,6 +39,7 @@ class Transport:
         self._wanted: float | None = start  # where to read from next
         self._steps, self._closed, self._released, self._rolling = 0, False, False, False
         self._showing: Frame | None = None
+        self._late_since: float | None = None
 
     def seek(self, time: float) -> None:
         with self._changing():
@@ -48,8 +49,10 @@ class Transport:
     def step(self, frames: int) -> None:
         with self._changing():
             self.paused = True
-            if (frames > 0 and not self.ended) or (frames < 0 and self.source.seekable):
+            if frames > 0 and not self.ended:
                 self._steps += frames
+            elif frames < 0 and self.source.seekable:
+                self._steps = min(self._steps, 0) + frames  # steps past the last frame were never taken
 
     def toggle_pause(self) -> None:
         """At the end, play again."""
@@ -97,28 +100,37 @@ class Transport:
 
     def _play(self, start: float) -> bool:
         """True if it played to the end."""
-        end, on_time_at = start, monotonic()
+        end = 0.0
         with closing(self.source.read(start, sound=True)) as items:
             for item in items:
                 if isinstance(item, Sound):
                     self._listener.on_sound(item)
+                    end = max(end, item.end)
                     if not self._wait(item.time - MOST_SOUND_AHEAD if self._rolling else 0):
                         return False
                     continue
                 if not self._rolling:
                     self._roll(item.time if self.source.live else start)
-                    on_time_at = monotonic()
                 elif not self._wait(item.time, step_to=item.time):
                     return False
-                if self.clock.time - item.time < LATE * self.speed:
-                    on_time_at = monotonic()
-                elif monotonic() - on_time_at > LATE_FOR:
-                    self.clock.set(item.time)
+                self._keep_up_with(item)
                 if not (self.paused and self.source.live and self._showing):
                     self._showing = item
                     self._listener.on_frame(item)
-                end = item.time + item.duration
-        return self.source.still or self._wait(max(end, self.source.duration or 0) if self.source.has_sound else end)
+                end = max(end, item.time + item.duration)
+        return self.source.still or self._wait(end)
+
+    def _keep_up_with(self, frame: Frame) -> None:
+        """Late frames rush by. If that does not catch up, the clock goes back to them."""
+        if self.clock.time - frame.time < LATE * self.speed:
+            self._late_since = None
+            return
+        self._late_since = self._late_since or monotonic()
+        # After a stall, a live stream skips what was missed, and a recorded one goes on where it stopped.
+        stalled = self.source.seekable and self.clock.time - frame.time > LATE_FOR * self.speed
+        if stalled or monotonic() - self._late_since > LATE_FOR:
+            self.clock.set(frame.time)
+            self._late_since = None
 
     def _wait(self, time: float, step_to: float | None = None) -> bool:
         """Until the clock reaches `time`, or a step leads to it. False if something else is wanted."""

@@ -46,7 +46,6 @@ class RenderWorker:
 
     def submit(self, frame: Frame) -> None:
         with self._changed:
-            self._afresh |= self._jumps != self._frame_jumps
             self._frame, self._frame_jumps, self._waiting = frame, self._jumps, True
             self._changed.notify()
 
@@ -57,7 +56,7 @@ class RenderWorker:
 
     def run(self) -> None:
         """The thread's work, until `close`."""
-        renderer = None
+        renderer, drawn_jumps = None, 0
         while True:
             with self._changed:
                 while not (self._closed or (self._waiting and self._frame and self._settings)):
@@ -72,8 +71,8 @@ class RenderWorker:
                 )
                 self._waiting = self._afresh = False
             cols = fitted_cols(wanted, frame.image.size, area)
-            if afresh or renderer is None or renderer.cols != cols:
-                renderer = replace(wanted, cols=cols)
+            if afresh or jumps != drawn_jumps or renderer is None or renderer.cols != cols:
+                renderer, drawn_jumps = replace(wanted, cols=cols), jumps
             if renderer.network.deep:
                 self._on_progress(0)
             started = monotonic()

@@ -63,6 +63,10 @@ def scale(pixels: Array, size: Size) -> Array:
     return pixels.copy() if pixels.shape[1::-1] == size else cv2.resize(pixels, size)
 
 
+def shrink(plane: Array, factor: int) -> Array:
+    return scale(plane, (max(1, plane.shape[1] // factor), max(1, plane.shape[0] // factor)))
+
+
 def _halved_towards(pixels: Array, size: Size) -> Array:
     while True:
         now = pixels.shape[1::-1]

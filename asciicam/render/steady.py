@@ -9,7 +9,7 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.render.exposure import quantiles
-from asciicam.render.image import scale
+from asciicam.render.image import scale, shrink
 
 FINE = 5  # changes are counted in fifths of a level, since noise is only a level or two
 MOST_NOISE = 13 * FINE  # beyond this, change all over the picture is movement
@@ -28,45 +28,46 @@ class Steady:
 
     def __init__(self, luma: Array, colours: Array | None, grid: Size) -> None:
         self.luma, self.colours, self._grid = luma, colours, grid
-        self._held = self._previous = _halved(luma)
-        self._was_moving = np.zeros(grid[::-1], bool)
+        self._held = self._previous = shrink(luma, 2)
+        self._moving = np.zeros(grid[::-1], bool)
         self._settling = np.zeros(grid[::-1], np.uint8)
         self._noise: float | None = None
         self.upheaval = 1.0  # the share of cells that showed something new in the last frame
 
     def update(self, luma: Array, colours: Array | None) -> bool:
         """Take in the cells that have changed, and tell whether there were any."""
-        half = _halved(luma)
-        darkest, lightest, _, _ = cv2.minMaxLoc(half)
-        whole_range = FINE * (lightest - darkest)
-        step, self._previous = self._change(half, self._previous), half
-        brightness = scale(half, self._grid)
-        noise = min(self._measure_noise(step, brightness), 0.4 * whole_range)
-        tolerance = int(max(noise, SMALLEST_CHANGE * whole_range))
-        self.upheaval = np.count_nonzero(step > max(tolerance, int(UPHEAVAL * whole_range))) / step.size
-
-        # Faint things move with the bold ones beside them, and a cell that was moving takes one more
-        # frame, or it would keep the last sliver of what left it.
-        stirring = (step > max(int(1.1 * noise), int(STIR * whole_range))).view(np.uint8)
-        moving = cv2.dilate(stirring, AROUND).view(bool)
-        contrast = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, AROUND[:, :3])
-        allowed = np.maximum(cv2.convertScaleAbs(contrast, alpha=FINE * SHIMMER), tolerance)
-        drift = self._change(half, self._held)
-        # A small change that has come to stay, such as the end of a fade, is taken in after a while.
-        self._settling = (self._settling + 1) * ((drift > max(int(noise), tolerance // 2)) & (step <= drift // 2))
-        changed = (drift > allowed) | (self._settling > SETTLE_FRAMES) | moving | self._was_moving
-        self._was_moving = moving
+        half = shrink(luma, 2)  # averaging hides more of the noise than of the picture
+        changed = self._changed_cells(half)
         if np.count_nonzero(changed) > NEARLY_ALL * changed.size:
             self.luma, self.colours, self._held = luma, colours, half
             return True
         if changed.any():
             self.luma = copy_cells(luma, self.luma, changed)
-            self._held = _halved(self.luma)
+            self._held = shrink(self.luma, 2)
         if colours is not None and self.colours is not None:
             red, green, blue = cv2.split(cv2.absdiff(colours, self.colours))
-            changed |= cv2.max(cv2.max(red, green), blue) > COLOUR_CHANGE + tolerance // FINE
+            changed |= cv2.max(cv2.max(red, green), blue) > COLOUR_CHANGE + int(self._noise or 0) // FINE
             self.colours = copy_cells(colours, self.colours, changed)
         return bool(changed.any())
+
+    def _changed_cells(self, half: Array) -> Array:
+        darkest, lightest, _, _ = cv2.minMaxLoc(half)
+        whole_range, brightness = FINE * (lightest - darkest), scale(half, self._grid)
+        step, drift, self._previous = self._change(half, self._previous), self._change(half, self._held), half
+        noise = int(min(self._measure_noise(step, brightness), 0.4 * whole_range))
+        tolerance = max(noise, int(SMALLEST_CHANGE * whole_range))
+        self.upheaval = np.count_nonzero(step > max(noise, int(UPHEAVAL * whole_range))) / step.size
+
+        contrast = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, AROUND[:, :3])
+        drifted = drift > np.maximum(cv2.convertScaleAbs(contrast, alpha=FINE * SHIMMER), tolerance)
+        # A small change that has come to stay, such as the end of a fade, is taken in after a while.
+        self._settling = (self._settling + 1) * ((drift > max(noise, tolerance // 2)) & (step <= drift // 2))
+        # Faint things move with the bold ones beside them, and a cell that was moving takes one more
+        # frame, or it would keep the last sliver of what left it.
+        stirring = step > int(max(1.1 * noise, STIR * whole_range))
+        was_moving, self._moving = self._moving, cv2.dilate(stirring.view(np.uint8), AROUND).view(bool)
+        changed: Array = drifted | (self._settling > SETTLE_FRAMES) | self._moving | was_moving
+        return changed
 
     def _change(self, half: Array, earlier: Array) -> Array:
         return scale(cv2.convertScaleAbs(cv2.absdiff(half, earlier), alpha=FINE), self._grid)
@@ -89,8 +90,3 @@ def copy_cells(source: Array, target: Array, cells: Array) -> Array:
     rows, (height, width) = len(cells), source.shape[:2]
     across = cv2.resize(cells.view(np.uint8), (width, rows), interpolation=cv2.INTER_NEAREST_EXACT)
     return cv2.copyTo(source, across.repeat(height // rows, axis=0), target)
-
-
-def _halved(luma: Array) -> Array:
-    """Averaging hides more of the noise than of the picture."""
-    return cv2.resize(luma, (luma.shape[1] // 2, luma.shape[0] // 2))

@@ -6,7 +6,7 @@ import cv2
 
 from asciicam.arrays import Array
 from asciicam.render.exposure import Exposure, quantiles
-from asciicam.render.image import scale
+from asciicam.render.image import shrink
 
 NARROWEST_RANGE = 64  # stretching less than this to full contrast would show mostly noise
 DETAIL_STEP = 1.3
@@ -28,7 +28,7 @@ FULL_COLOUR = Curve(middle=0.45, contrast=0.76, sharpen=1.1, even_out=0.18)
 def shade(luma: Array, exposure: Exposure, detail: int = 0, *, curve: Curve) -> Array:
     """0 for no ink to 255 for the most."""
     height, width = luma.shape
-    small = scale(luma, (max(1, width // 4), max(1, height // 4)))
+    small = shrink(luma, 4)
     dark, light = quantiles(small, 0.01, 0.99)
     # A flat picture keeps its brightness: the range grows towards black and white in proportion.
     missing = max(0, NARROWEST_RANGE - (light - dark))

@@ -14,8 +14,9 @@ from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
 from asciicam.sources.base import Frame, Notify, Sound, Source, check_size, from_time
 
-# Pillow also claims MPEG video, which it cannot decode, and PostScript, which it would hand to Ghostscript.
-FORMATS = ["JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "JPEG2000", "ICO", "PSD", "QOI", "TGA"]
+# Pillow also claims MPEG video, which it cannot decode, PostScript, which it would hand to Ghostscript, and
+# formats whose signature is so weak that some videos match it.
+FORMATS = ["JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "JPEG2000", "PSD", "QOI"]
 ANIMATED = {"GIF", "PNG", "WEBP", "AVIF"}  # the further frames of other formats are pages or previews
 HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 ENOUGH_PIXELS = 2800  # on the shorter side, for the largest grid

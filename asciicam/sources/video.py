@@ -36,6 +36,8 @@ class Video(Source):
                 for item in from_time(items, 0 if self.live else start):
                     last = item if isinstance(item, Frame) else last
                     yield item
+            if failure := self._origin.failure():
+                raise failure
         except (av.FFmpegError, OSError) as error:
             raise explain(error, self._origin) from None
         if last is None:

@@ -60,7 +60,8 @@ class Viewer(App[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield from (self._canvas, self._status, self._hints, self._help)
 
-    def on_mount(self) -> None:
+    def on_load(self) -> None:
+        """Before the terminal is touched, so that a signal never finds it half set up."""
         loop = asyncio.get_running_loop()
 
         def from_any_thread(action: Callable[..., None], *arguments: object) -> None:
@@ -71,6 +72,8 @@ class Viewer(App[None], inherit_bindings=False):
         self.player.on_stop = lambda failure: from_any_thread(self.leave, 0, failure)
         for number in STOP_SIGNALS:
             signal.signal(number, lambda number, _: from_any_thread(self.leave, 128 + number))
+
+    def on_mount(self) -> None:
         self.set_interval(BAR_SECONDS, self._describe)
         self.player.start()
 
