@@ -1,5 +1,6 @@
 """The `asciicam` command: arguments to objects. Libraries load only once they are needed."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,7 @@ def main() -> NoReturn:
     # A frame's arrays are too small for threads to pay, and idle ones spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    gc.disable()  # until `commands` has loaded what it needs: imports leave nothing to collect
     status = 1
     try:
         from asciicam.cli import commands

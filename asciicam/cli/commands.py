@@ -59,7 +59,7 @@ def _view(args: Namespace, screen: int) -> int:
     viewer = Viewer(
         Controls(player, depth if renderer.color == "none" else renderer.color, chosen, not args.cols), screen
     )
-    gc.freeze()  # collecting what the imports made would stall a frame now and then
+    _start_collecting()
     try:
         viewer.run()
     finally:
@@ -122,7 +122,14 @@ def _refuse_to_replace_input(source: str, output: Path) -> None:
 
 def _conversion(args: Namespace, renderer: Renderer) -> Conversion:
     source = _source(args, renderer.cols, report, reconnect=False)
+    _start_collecting()
     return Conversion(source, renderer, report, args.start, args.frames, args.loop)
+
+
+def _start_collecting() -> None:
+    """But never what the imports made, which would stall a frame now and then."""
+    gc.freeze()
+    gc.enable()
 
 
 def _renderer(args: Namespace, cols: int, color: Depth, background: Background = "dark") -> Renderer:

@@ -19,7 +19,8 @@ RESET = "\x1b[0m"
 def encode_rows(glyphs: Array, colours: Array | None, depth: Depth) -> str:
     """Rows ended by newlines. Each sets its own colours, so that `head` and `less -R` can cut between them."""
     rows, cols = glyphs.shape
-    lines = np.hstack([glyphs, np.full((rows, 1), ord("\n"), np.uint8)])
+    lines = np.full((rows, cols + 1), ord("\n"), np.uint8)
+    lines[:, :cols] = glyphs
     if colours is None:
         return lines.tobytes().decode("ascii")
     inked = np.flatnonzero(glyphs != SPACE)
@@ -38,7 +39,7 @@ def encode_cells(glyphs: Array, colours: Array | None, depth: Depth, wanted: Arr
     if not len(cells):
         return ""
     y, x = np.divmod(cells, glyphs.shape[1])
-    new_row = np.diff(y, prepend=-1) != 0
+    new_row = _firsts(y)
     skipped = np.diff(x, prepend=0) - 1
     jumps, skips = np.flatnonzero(new_row), np.flatnonzero((skipped > 0) & ~new_row)
     places = _numbered("\x1b[{};")[y[jumps] + 1], _numbered("{}H")[x[jumps] + 1]
@@ -58,14 +59,21 @@ def _colour_changes(inks: Array, depth: Depth, row: Array | int = 0) -> tuple[Ar
         keys = red << 16 | green << 8 | blue
     else:
         keys = palette.nearest(inks, depth).astype(np.int32)
-    changes = np.flatnonzero(np.diff(keys + (row << 24), prepend=-1) != 0)
+    changes = _firsts(keys + (row << 24)).nonzero()[0]
     if depth != "truecolor":
         return changes, _palette_codes().take(keys.take(changes), axis=0)
     codes = np.empty((len(changes), 5), np.uint32)
-    codes[:, :2] = _words(["\x1b[38;2;"])
+    codes[:, :2] = _numbered("\x1b[38;2;", 1)
     for word, (channel, form) in enumerate([(red, "{};"), (green, "{};"), (blue, "{}m")], start=2):
         codes[:, word] = _numbered(form, 256).take(channel.take(changes))
     return changes, codes
+
+
+def _firsts(values: Array) -> Array:
+    """Where each run of equal values begins."""
+    firsts = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=firsts[1:])
+    return firsts
 
 
 def _splice(text: Array, *insertions: tuple[Array, Array]) -> bytes:

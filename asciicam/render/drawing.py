@@ -14,7 +14,12 @@ from asciicam.render.prepare import PREPARE
 from asciicam.render.steady import Steady, copy_cells
 
 TOLERANCE = 12  # levels by which a prepared pixel may move before a calm picture is drawn again there
+CALM = 0.2  # with a larger share of the picture new, finding the unchanged cells costs more than it saves
 INVISIBLE = 8  # a tone below this is left blank
+
+# Once glibc has freed a block this large, it keeps freed memory for reuse. Until then it hands each
+# frame's arrays back to the system, and faulting them in again costs a sixth of the frame's time.
+np.empty(30 << 20, np.uint8)
 
 
 class Drawing:
@@ -42,19 +47,21 @@ class Drawing:
         self._result = None  # in case `progress` raises
         self._exposure.pace(self._steady.upheaval)
         prepared = PREPARE[self._metadata.style](self._steady.luma, self._exposure, self._detail)
-        self._choose(prepared, round(TOLERANCE * (1 - self._steady.upheaval)), progress)
+        self._choose(prepared, self._steady.upheaval, progress)
         self._result = self._colour_in(self._steady.colours)
         return self._result
 
-    def _choose(self, prepared: Array, tolerance: int, progress: Callable[[float], None]) -> None:
+    def _choose(self, prepared: Array, upheaval: float, progress: Callable[[float], None]) -> None:
         geometry = self._metadata.geometry
-        changed = geometry.touched((cv2.absdiff(prepared, self.seen) > tolerance).view(np.uint8))
+        changed = np.ones(self._chosen.shape, bool)
+        if upheaval < CALM:
+            changed = geometry.touched((cv2.absdiff(prepared, self.seen) > TOLERANCE).view(np.uint8))
         asked = changed & geometry.touched(prepared)
         tiles = geometry.slice(prepared, asked)
         answers = self._network.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
         self._chosen[changed] = 0
         self._chosen[asked] = answers
-        self.seen = copy_cells(prepared, self.seen, changed)
+        self.seen = copy_cells(prepared, self.seen, changed) if upheaval < CALM else prepared
 
     def _colour_in(self, colours: Array | None) -> tuple[Array, Array | None]:
         if colours is None:

@@ -8,7 +8,6 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.render import strokes
 from asciicam.render.exposure import Exposure, quantiles
-from asciicam.render.image import shrink
 
 FAINTEST = 6  # weaker lines are sensor noise or banding, however dim the picture
 SHARE_OF_STRONGEST = 0.18
@@ -71,11 +70,13 @@ def _off_centre(height: int, width: int) -> Array:
 
 def _without_specks(lines: Array, strength: Array, threshold: float, pen: int) -> Array:
     """Drop short, faint pieces. A speck may be an eye on a plain face, but among many others it is texture."""
-    density = cv2.blur(shrink(lines, 8), (2 * pen + 1, 2 * pen + 1))
-    shortest = (SHORTEST + (density / 5) ** 2) * pen / strokes.FINEST_PEN
-    on_line = np.flatnonzero(lines > 0)
+    on_line = (lines.ravel() > 0).nonzero()[0]
     y, x = np.divmod(on_line, lines.shape[1])
-    needed = shortest[y * len(density) // len(lines), x * density.shape[1] // lines.shape[1]]
+    across = -(-lines.shape[1] // 8)
+    block = (y >> 3) * across + (x >> 3)
+    counts = np.bincount(block, minlength=-(-len(lines) // 8) * across).astype(np.float32)
+    crowding = cv2.blur(counts.reshape(-1, across), (2 * pen + 1, 2 * pen + 1))  # line pixels in a block of 64
+    needed = ((SHORTEST + (0.8 * crowding) ** 2) * pen / strokes.FINEST_PEN).take(block)
     piece: Array = cv2.connectedComponents(lines)[1].take(on_line)
     worth = np.bincount(piece, strength.take(on_line) / needed)
     lines.put(on_line[worth.take(piece) < threshold], 0)

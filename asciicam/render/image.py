@@ -59,8 +59,8 @@ class ArrayImage(Image):
 
 def scale(pixels: Array, size: Size) -> Array:
     """Resize without aliasing, several times faster than INTER_AREA at a ratio that is not whole."""
-    pixels = _halved_towards(pixels, size)
-    return pixels.copy() if pixels.shape[1::-1] == size else cv2.resize(pixels, size)
+    small = _halved_towards(pixels, size)
+    return small if small is not pixels and small.shape[1::-1] == size else cv2.resize(small, size)
 
 
 def shrink(plane: Array, factor: int) -> Array:
@@ -68,9 +68,8 @@ def shrink(plane: Array, factor: int) -> Array:
 
 
 def _halved_towards(pixels: Array, size: Size) -> Array:
-    while True:
-        now = pixels.shape[1::-1]
-        half = [side // 2 if side >= 2 * wanted else side for side, wanted in zip(now, size, strict=True)]
-        if tuple(half) == now:
-            return pixels
-        pixels = cv2.resize(pixels, half)
+    height, width = pixels.shape[:2]
+    while width >= 2 * size[0] or height >= 2 * size[1]:
+        width, height = width >> (width >= 2 * size[0]), height >> (height >= 2 * size[1])
+        pixels = cv2.resize(pixels, (width, height))
+    return pixels

@@ -1,7 +1,8 @@
 """The library's interface."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, get_args
@@ -19,6 +20,17 @@ from asciicam.render.image import ArrayImage, Image, Planes
 from asciicam.render.network import Network, load
 
 __all__ = ["Renderer", "TextFrame"]
+
+
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """On pictures this small, OpenCV's threads double the CPU time and save none on the clock."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
 
 
 @dataclass(eq=False)
@@ -76,6 +88,7 @@ class Renderer:
         """Forget the frames so far, as after a seek."""
         self._drawing = None
 
+    @_on_one_thread()
     def render(self, picture: Array | Image, progress: Callable[[float], None] = lambda _: None) -> TextFrame:
         """Draw uint8 RGB or RGBA pixels. `progress` hears the share done, and may raise to give up."""
         image = picture if isinstance(picture, Image) else _checked(picture)

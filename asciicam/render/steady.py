@@ -4,6 +4,8 @@ The text is always drawn from the held picture, which is never far from the real
 leave a trail, however slowly it fades.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -87,6 +89,11 @@ class Steady:
 
 def copy_cells(source: Array, target: Array, cells: Array) -> Array:
     """`source` in the cells where `cells` is true, and `target` elsewhere. Overwrites `target`."""
-    rows, (height, width) = len(cells), source.shape[:2]
-    across = cv2.resize(cells.view(np.uint8), (width, rows), interpolation=cv2.INTER_NEAREST_EXACT)
-    return cv2.copyTo(source, across.repeat(height // rows, axis=0), target)
+    height, width = source.shape[0] // cells.shape[0], source.shape[1] // cells.shape[1]
+    across = _mask_runs(width).take(cells.view(np.uint8), axis=0).reshape(len(cells), -1)
+    return cv2.copyTo(source, across.repeat(height, axis=0), target)
+
+
+@cache
+def _mask_runs(width: int) -> Array:
+    return np.array([[0] * width, [1] * width], np.uint8)

@@ -39,14 +39,14 @@ def _pen_size(luma: Array) -> float:
     """In proportion to the picture, unless it is a drawing whose bold strokes can be measured."""
     usual = max(FINEST_PEN, float(np.sqrt(luma.size)) / 70)
     step = round(usual / 2)
-    small = shrink(luma, step)
-    outline = _outline(small)
-    if np.count_nonzero(outline < 4) > BARE_PAPER * small.size:
+    slopes = luma[step::8, step::4].astype(np.int16) - luma[:-step:8, :-step:4]
+    if np.count_nonzero(abs(slopes) < 3) > BARE_PAPER * slopes.size:
+        small = shrink(luma, step)
         bold = (cv2.absdiff(small, _without_strokes(small, 7)) > BOLD).view(np.uint8)
         sides = np.count_nonzero(_outline(bold))
         width = step * 2.6 * np.count_nonzero(bold) / max(1, sides)
         # Anything wider is a shape, with two sides to draw, and a few slivers between shapes are no pen.
-        if width < 1.5 * usual and 2 * sides > np.count_nonzero(outline > BOLD // 2):
+        if width < 1.5 * usual and 2 * sides > np.count_nonzero(_outline(small) > BOLD // 2):
             return max(min(usual, WIDEST_USUAL_PEN), 2.6 * width)
     return min(usual, WIDEST_USUAL_PEN)
 

@@ -44,9 +44,9 @@ class Geometry:
         """Which cells have a pixel above zero in their tile: bool, (rows, cols)."""
         (cell_width, cell_height), (height, width) = self.cell, self.tile_shape
         padded = self._pad(plane)
-        bands = np.zeros((plane.shape[0] // cell_height, padded.shape[1]), np.uint8)
-        for top in range(height):
-            bands |= padded[top : top + plane.shape[0] : cell_height]
+        line, pixel = padded.strides
+        shape = plane.shape[0] // cell_height, height, padded.shape[1]
+        bands = np.bitwise_or.reduce(np.ndarray(shape, np.uint8, padded, 0, (cell_height * line, line, pixel)), axis=1)
         spread = cv2.dilate(bands, np.ones((1, width), np.uint8), anchor=(0, 0))
         return spread[:, : plane.shape[1] : cell_width] > 0
 

@@ -3,6 +3,7 @@
 import itertools
 import warnings
 from collections.abc import Generator, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,7 +17,10 @@ from asciicam.sources.base import Frame, Notify, Sound, Source, check_size, from
 
 # Pillow also claims MPEG video, which it cannot decode, PostScript, which it would hand to Ghostscript, and
 # formats whose signature is so weak that some videos match it.
-FORMATS = ["JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "JPEG2000", "PSD", "QOI"]
+PLUGINS = ["Jpeg", "Png", "Gif", "Bmp", "Ppm", "WebP", "Tiff", "Avif", "Jpeg2K", "Psd", "Qoi"]
+FORMATS = [name.upper().replace("2K", "2000") for name in PLUGINS]
+for plugin in PLUGINS:
+    import_module(f"PIL.{plugin}ImagePlugin")  # or Pillow loads all fifty, which delays every start
 ANIMATED = {"GIF", "PNG", "WEBP", "AVIF"}  # the further frames of other formats are pages or previews
 HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 ENOUGH_PIXELS = 2800  # on the shorter side, for the largest grid

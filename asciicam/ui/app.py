@@ -10,10 +10,12 @@ from contextlib import suppress
 from time import monotonic
 from typing import ClassVar
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
+from textual.screen import Screen
 
 from asciicam.errors import AsciicamError, printable
 from asciicam.playback.convert import STOP_SIGNALS
@@ -90,8 +92,11 @@ class Viewer(App[None], inherit_bindings=False):
                 self.say(str(error))
             self._describe()
 
-    def post_display_hook(self) -> None:
-        self._canvas.repair()
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        """Every drawing of Textual's own passes through here."""
+        super()._display(screen, renderable)
+        if renderable is not None:
+            self._canvas.repair(renderable)
 
     def say(self, message: str) -> None:
         """Show a message for a while. May be called from any thread."""

@@ -8,6 +8,7 @@ from collections import deque
 from time import monotonic
 
 import numpy as np
+from textual._compositor import ChopsUpdate
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -24,7 +25,7 @@ class Canvas(Widget):
         super().__init__()
         self._overlay, self._terminal = overlay, Screen()
         self._frame: TextFrame | None = None
-        self._outdated = self._sending = self._overdrawn = self._new = False
+        self._outdated = self._sending = self._new = False
         self._painted_at: deque[float] = deque(maxlen=30)
 
     @property
@@ -39,15 +40,13 @@ class Canvas(Widget):
         self._paint()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Textual is about to blank some of the picture."""
-        self._overdrawn = True
         return [Strip.blank(crop.width)] * crop.height
 
-    def repair(self) -> None:
-        """To be called once Textual has drawn."""
-        if self._overdrawn:
-            self._overdrawn, self._outdated = False, True
+    def repair(self, drawn: object) -> None:
+        """Paint everything again if what Textual has just drawn blanked some of it."""
+        if not isinstance(drawn, ChopsUpdate) or any(row < self.size.height for row, _, _ in drawn.spans):
             self._terminal.forget()
+            self._outdated = True
             self._paint()
 
     def _paint(self) -> None:

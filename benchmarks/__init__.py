@@ -1,0 +1,1 @@
+"""asciicam beside its peers, on the same frames: `make bench`."""

@@ -1,0 +1,23 @@
+import argparse
+from pathlib import Path
+
+from benchmarks import jobs, library, viewer
+from benchmarks.footage import Footage
+
+TABLES = {
+    "chafa": library.beside_chafa,
+    "columns": library.by_columns,
+    "players": viewer.beside_players,
+    "waits": viewer.waits,
+    "piping": jobs.piping,
+    "saving": jobs.saving,
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description="Needs Debian's libchafa0, mpv and timg.")
+parser.add_argument("--footage", type=Path, help="a video with real motion (default: a moving view of a photo)")
+parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)
+args = parser.parse_args()
+for name in args.only:
+    for number, row in enumerate(TABLES[name](Footage(args.footage))):
+        print("| " + " | ".join(row) + " |" + ("" if number else "\n|" + "---|" * len(row)), flush=True)
+    print()

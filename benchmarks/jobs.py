@@ -1,0 +1,51 @@
+"""Whole commands that users wait for, start-up included."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from asciicam.options import EXTENSIONS
+from benchmarks.footage import Footage
+from benchmarks.process import ASCIICAM
+from benchmarks.viewer import seconds
+
+DECODE = """
+import av, sys
+video = av.open(sys.argv[1]).streams.video[0]
+video.thread_type = "AUTO"
+for frame in video.container.decode(video): pass
+"""
+
+
+def piping(footage: Footage) -> Iterator[list[str]]:
+    yield ["Into a pipe, 100 columns", "Seconds", "Decoding alone", "Ratio"]
+    clips = {
+        "20 s of 1080p": footage.clip((1920, 1080), 30, 20),
+        "3 s of 4K at 60": footage.clip((3840, 2160), 60, 3),
+    }
+    for name, clip in clips.items():
+        decoding = min(seconds([sys.executable, "-c", DECODE, clip]) for _ in range(3))
+        for style in ("lines", "shaded"):
+            ours = min(seconds([ASCIICAM, clip, "--style", style]) for _ in range(3))
+            yield [f"{name}, {style}", f"{ours:.2f}", f"{decoding:.2f}", f"{ours / decoding:.2f}"]
+    yield [
+        "A 50-megapixel JPEG",
+        f"{min(seconds([ASCIICAM, footage.photo()]) for _ in range(3)):.2f}",
+        "",
+        "",
+    ]
+    inception = seconds([ASCIICAM, footage.clip((1280, 720), 30, 10), "--frames", 1, "--model", "inception"])
+    yield ["One frame by InceptionV3", f"{inception:.2f}", "", ""]
+
+
+def saving(footage: Footage) -> Iterator[list[str]]:
+    yield ["Saving 10 s of 720p, 100 columns", "Lines", "Shaded"]
+    clip = footage.clip((1280, 720), 30, 10)
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in EXTENSIONS:
+            path, row = Path(folder) / f"saved{suffix}", [suffix]
+            for style in ("lines", "shaded"):
+                taken = seconds([ASCIICAM, clip, "--style", style, "-o", path, "--force"])
+                row.append(f"{taken:.1f} s, {path.stat().st_size / 1e6:.2f} MB")
+            yield row

@@ -1,0 +1,106 @@
+"""The viewer, beside mpv and timg."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from statistics import median
+
+from benchmarks.footage import Footage
+from benchmarks.process import ASCIICAM, Usage, Watched
+from benchmarks.stand_in_camera import PERIOD
+
+LIBRARIES = "import av, cv2, numpy, onnxruntime, PIL.Image, textual.app"
+
+
+def beside_players(footage: Footage) -> Iterator[list[str]]:
+    yield [
+        "Player, 720p at 60 a second",
+        "Terminal",
+        "Frames a second",
+        "CPU share",
+        "Of mpv's",
+        "Of timg's",
+        "kB a second",
+        "Of timg's",
+    ]
+    for suffix, clip in (("", footage.clip((1280, 720), 60, 10)), (", worst case", footage.restless_clip())):
+        for size in [(200, 58)] if suffix else [(200, 58), (300, 85)]:
+            players: dict[str, list[object]] = {
+                "mpv": ["mpv", "--really-quiet", "--loop", "--vo=tct", "--profile=sw-fast", clip],
+                "timg": ["timg", "-p", "h", "-V", "--loops=-1", clip],
+                "asciicam, lines": [ASCIICAM, clip, "--loop"],
+                "asciicam, shaded": [ASCIICAM, clip, "--loop", "--style", "shaded"],
+            }
+            used = {name: _steady_usage(command, size) for name, command in players.items()}
+            for name, (cpu, sent, frames, _) in used.items():
+                shares = [f"{share:.2f}" for share in (cpu, cpu / used["mpv"].cpu_share, cpu / used["timg"].cpu_share)]
+                bytes_sent = [f"{sent:,.0f}", f"{sent / used['timg'].kilobytes_a_second:.2f}"]
+                yield [
+                    name + suffix,
+                    f"{size[0]}x{size[1]}",
+                    f"{frames:.1f}" if frames else "",
+                    *shares,
+                    *bytes_sent,
+                ]
+
+
+def waits(footage: Footage) -> Iterator[list[str]]:
+    yield ["Viewer at 200x58", "Result"]
+    for style in ("lines", "shaded"):
+        sent = _steady_usage([ASCIICAM, footage.noisy_still(), "--style", style]).kilobytes_a_second
+        yield [f"A still scene with camera noise, {style}", f"{sent:.1f} kB a second"]
+
+    clip = footage.clip((1920, 1080), 30, 20)
+    with Watched([ASCIICAM, clip]) as viewer:
+        yield ["Peak memory, 1080p", f"{viewer.usage(6).peak_megabytes:.0f} MB"]
+        viewer.type(" ")
+        viewer.read(1)
+        yield ["Paused", f"{viewer.usage().cpu_share:.1%} of a core"]
+        yield [
+            "Changing the column count",
+            f"{1000 * median(_response(viewer, key) for key in '--+-+'):.0f} ms",
+        ]
+        seeks = [_response(viewer, key) for key in ("\x1b[C", "\x1b[C", "\x1b[D", "\x1b[D", "\x1b[D")]
+        yield [
+            "Seeking in 1080p, key frames 8 s apart",
+            f"{1000 * median(seeks):.0f} ms, at most {1000 * max(seeks):.0f} ms",
+        ]
+
+    starts = [
+        (_first_picture(clip), seconds([sys.executable, "-c", f"{LIBRARIES}, os; os._exit(0)"])) for _ in range(7)
+    ]
+    ours, bare = (min(times) for times in zip(*starts, strict=True))
+    yield ["Start to first picture", f"{ours:.2f} s, {ours / bare:.2f} times a bare import"]
+
+    with Watched([sys.executable, "-m", "benchmarks.stand_in_camera", "--webcam"]) as viewer:
+        viewer.seconds_to_frame()
+        delays = []
+        for _ in range(15):
+            viewer.read(PERIOD / 2)
+            viewer.seconds_to_frame()
+            delays.append(time.monotonic() % PERIOD)
+        yield ["A 720p frame from a stand-in camera to its bytes", f"{1000 * median(delays):.0f} ms"]
+
+
+def seconds(command: list[object]) -> float:
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
+
+
+def _steady_usage(command: list[object], size: tuple[int, int] = (200, 58)) -> Usage:
+    with Watched(command, size) as player:
+        player.read(3)
+        return player.usage()
+
+
+def _response(viewer: Watched, key: str) -> float:
+    viewer.read(0.5)
+    viewer.type(key)
+    return viewer.seconds_to_frame()
+
+
+def _first_picture(clip: object) -> float:
+    with Watched([ASCIICAM, clip]) as viewer:
+        return viewer.seconds_to_frame()

@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests import media
+from tests.terminal import Terminal
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """Two seconds of a moving disc."""
+    return media.write_clip(tmp_path_factory.mktemp("media") / "disc.mp4", [media.disc(100 + 2 * n) for n in range(50)])
+
+
+@pytest.fixture(scope="session")
+def beeps(tmp_path_factory):
+    return media.flash_and_beep(tmp_path_factory.mktemp("media") / "beeps.mp4", 4)
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    """Starts the real command in a pseudo-terminal, in an empty folder."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Terminal(arguments, tmp_path, **options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()

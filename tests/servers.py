@@ -1,0 +1,92 @@
+"""HTTP and RTSP servers on the loopback interface."""
+
+import re
+import socketserver
+import struct
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+import av
+
+
+@contextmanager
+def _serving(server, scheme):
+    server.daemon_threads, server.requests, server.ended = True, [], threading.Event()
+    server.handle_error = lambda *_: None
+    server.url = f"{scheme}://127.0.0.1:{server.server_address[1]}"
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.ended.set()
+        server.shutdown()
+        server.server_close()
+
+
+def http(folder, tls=None, ranges=True):
+    """Serves a folder, with ranges. `/stall` never answers, and `/private...` wants me:hunter2."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.server.requests.append(self.path)
+            path = folder / unquote(self.path[1:].partition("?")[0])
+            if self.path == "/stall":
+                return self.server.ended.wait(60)
+            if not path.is_file():
+                return self.send_error(404)
+            if self.path.startswith("/private") and self.headers["Authorization"] != "Basic bWU6aHVudGVyMg==":
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="test"')
+                return self.end_headers()
+            data, start = path.read_bytes(), ranges * int(re.search(r"\d+", self.headers.get("Range", "0"))[0])
+            self.send_response(206 if ranges else 200)
+            self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")
+            self.send_header("Content-Length", len(data) - start)
+            self.end_headers()
+            return self.wfile.write(data[start:])
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+    return _serving(server, "https" if tls else "http")
+
+
+def rtsp(picture):
+    """Sends `picture(n)` at 25 frames a second for up to 20 seconds, as H.264 over the RTSP connection."""
+    description = "v=0\r\ns=test\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:video\r\n"
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            method = None
+            while method != "PLAY":
+                request = b"".join(iter(lambda: self.rfile.readline() or b"\r\n", b"\r\n")).decode()
+                method, number = request.split()[0], re.search(r"CSeq: (\d+)", request)[1]
+                body = description if method == "DESCRIBE" else ""
+                headers = f"CSeq: {number}\r\nSession: 1\r\nTransport: RTP/AVP/TCP;unicast;interleaved=0-1"
+                self.wfile.write(f"RTSP/1.0 200 OK\r\n{headers}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+            with suppress(OSError):
+                self.stream()
+
+        def stream(self):
+            height, width = picture(0).shape[:2]
+            encoder, sequence, began = av.CodecContext.create("libx264", "w"), 0, time.monotonic()
+            encoder.width, encoder.height, encoder.pix_fmt = width, height, "yuv420p"
+            encoder.options = {"tune": "zerolatency", "g": "5", "threads": "1"}
+            for index in range(500):
+                if self.server.ended.wait(began + index / 25 - time.monotonic()):
+                    return
+                self.server.sent = index
+                [packet] = encoder.encode(av.VideoFrame.from_ndarray(picture(index), "rgb24"))
+                units = re.split(b"\0?\0\0\1", bytes(packet))[1:]
+                for unit in units:
+                    sequence += 1
+                    header = struct.pack(">BBHII", 0x80, 96 | 128 * (unit is units[-1]), sequence, index * 3600, 1)
+                    self.wfile.write(struct.pack(">cBH", b"$", 0, len(header + unit)) + header + unit)
+
+    return _serving(socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler), "rtsp")

@@ -1,0 +1,105 @@
+"""The camera, against a stand-in for OpenCV's capture and for the system's device files."""
+
+import time
+
+import cv2
+import pytest
+
+from asciicam import AsciicamError
+from asciicam.sources import camera, cameras
+from asciicam.sources.camera import Camera
+from tests.media import RED, asciicam, corners, fails_with, quadrants
+
+
+class Capture:
+    """Gives 30 frames a second up to 720p, and 5 above."""
+
+    working, open_now = True, 0
+
+    def __init__(self, *_):
+        self.settings = Capture.last = {}
+        Capture.open_now += 1
+
+    def set(self, name, value):
+        self.settings[name] = value
+
+    def get(self, _):
+        return 30 if self.settings[cv2.CAP_PROP_FRAME_WIDTH] <= 1280 else 5
+
+    def grab(self):
+        time.sleep(0.005)
+        return Capture.working
+
+    def retrieve(self):
+        return True, quadrants()[..., ::-1].copy()
+
+    def isOpened(self):
+        return True
+
+    def release(self):
+        Capture.open_now -= 1
+
+
+@pytest.fixture(autouse=True)
+def system(monkeypatch, tmp_path):
+    (node := tmp_path / "sys/video0").mkdir(parents=True)
+    (node / "name").write_text("Desk \x1b[2Jcam\n")
+    (node / "index").write_text("0\n")
+    (tmp_path / "video0").touch()
+    for name, value in {"SYSFS": node.parent, "DEVICES": tmp_path, "SYSTEM": "linux"}.items():
+        monkeypatch.setattr(cameras, name, value)
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    monkeypatch.setattr(camera, "RETRY_SECONDS", 0)
+    Capture.working, Capture.open_now = True, 0
+
+
+@pytest.mark.parametrize(("cols", "width"), [(100, 640), (200, 1280), (500, 1280)])
+def test_it_asks_for_the_smallest_mode_that_fills_the_grid_at_full_rate(cols, width):
+    frames = Camera(0, cols, print, reconnect=False).read()
+    assert tuple(corners(next(frames).image)[0, 0]) == RED
+    assert Capture.last[cv2.CAP_PROP_FRAME_WIDTH] == width
+    frames.close()
+    assert Capture.open_now == 0
+
+
+def test_missing_busy_and_forbidden_are_told_apart(monkeypatch):
+    with pytest.raises(AsciicamError, match=r"no camera 3.*0 \(Desk \\x1b\[2Jcam\)"):
+        Camera(3, 100, print, reconnect=False)
+    Capture.working = False
+    with pytest.raises(AsciicamError, match="busy"):
+        next(Camera(0, 100, print, reconnect=False).read())
+
+    def forbidden(*_):
+        raise PermissionError
+
+    with monkeypatch.context() as patch, pytest.raises(AsciicamError, match="not permitted"):
+        patch.setattr(cameras.os, "open", forbidden)
+        Camera(0, 100, print, reconnect=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "listing"), [("darwin", '{"SPCameraDataType": [{"_name": "Front"}]}'), ("win32", "Front\n")]
+)
+def test_other_systems(monkeypatch, name, listing):
+    monkeypatch.setattr(cameras, "SYSTEM", name)
+    monkeypatch.setattr(cameras, "_ask", lambda *_: listing)
+    assert cameras.names() == {0: "Front"}
+    assert "Privacy" in cameras.diagnose(0, opened=False) and "busy" in cameras.diagnose(0, opened=True)
+    assert "no camera 1" in cameras.diagnose(1, opened=False)
+
+
+def test_an_unplugged_camera_is_reported_and_picked_up_again():
+    said = []
+
+    def notify(message):
+        said.append(message)
+        Capture.working = True
+
+    frames = Camera(0, 100, notify, reconnect=True).read()
+    before, Capture.working = next(frames), False
+    assert next(frames).time > before.time
+    assert "unplugged" in said[0] and "back" in said[1] and Capture.open_now == 1
+
+
+def test_the_command_names_a_missing_camera():
+    fails_with(asciicam("--webcam", 999), "no camera 999")

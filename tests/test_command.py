@@ -1,0 +1,118 @@
+"""The command with a pipe on standard output."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tests.media import COMMAND, asciicam, disc, fails_with
+
+
+def test_a_pipe_gets_every_frame_as_plain_rows(clip):
+    done = asciicam(clip, "--cols", 40)
+    frames = done.stdout.split("\f\n")
+    assert (done.returncode, done.stderr, len(frames)) == (0, "", 50)
+    assert all(re.fullmatch(r"([ -~]{40}\n){15}", frame) for frame in frames)
+
+
+@pytest.mark.parametrize(
+    ("depth", "code"), [("truecolor", r"38;2;\d+;\d+;\d+"), ("256", r"38;5;\d+"), ("16", r"[39][0-7]")]
+)
+def test_colour_adds_foreground_codes_only(clip, depth, code):
+    coloured = asciicam(clip, "--frames", 2, "--color", depth).stdout
+    assert re.search(code, coloured)
+    assert re.sub(rf"\x1b\[(0|{code})m", "", coloured) == asciicam(clip, "--frames", 2).stdout
+
+
+def test_start_frames_loop_and_mirror(clip):
+    last = asciicam(clip, "--start", "0:01.96").stdout
+    assert "\f" not in last and asciicam(clip, "--start", 99).stdout == last
+    assert asciicam(clip, "--start", 1.8, "--loop", "--frames", 60).stdout.count("\f") == 59
+    mirrored = asciicam(clip, "--start", 99, "--mirror").stdout
+    plain_row, mirrored_row = (text.splitlines()[19] for text in (last, mirrored))
+    assert len(mirrored_row.lstrip()) == pytest.approx(len(plain_row.rstrip()), abs=1)
+    assert len(mirrored_row.lstrip()) > len(plain_row.lstrip()) + 10
+
+
+def test_head_ends_it_quietly():
+    process = subprocess.Popen([*COMMAND, "--demo", "--loop"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process.stdout.readline()
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "required"),
+        (["--demo", "--cols", 7], "8 to 1000"),
+        (["--demo", "--cell-aspect", "nan"], "0.5 to 4"),
+        (["--demo", "--start", "soon"], "M:SS"),
+        (["--demo", "--charset", "█"], "ASCII"),
+        (["--demo", "-o", "out.avi"], ".mp4"),
+        (["--demo", "--webcam"], "not allowed"),
+    ],
+)
+def test_usage_errors(arguments, cause):
+    fails_with(asciicam(*arguments), cause, status=2)
+
+
+def imported(*arguments):
+    report = asciicam(*arguments, env={"PYTHONVERBOSE": "1"}).stderr
+    return set(re.findall(r"^import '(\w+)", report, re.MULTILINE))
+
+
+def test_libraries_load_only_when_needed(clip):
+    assert not imported("--help") & {"numpy", "cv2", "onnxruntime", "av", "PIL", "rich", "textual"}
+    piping = imported(clip, "--frames", 1)
+    assert "av" in piping and not piping & {"textual", "keras", "tensorflow"}
+
+
+def test_info_tells_where_each_model_runs():
+    report = asciicam("--info").stdout
+    assert re.search(r"inception .* runs on the \w+", report) and "telemetry off" in report
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_playing_opens_no_connection_and_writes_no_file(terminal, beeps, tmp_path_factory):
+    log = tmp_path_factory.mktemp("trace") / "calls"
+    traced = ["strace", "-f", "-o", log, "-e", "trace=%network,%file", sys.executable, "-B", "-m", "asciicam"]
+    assert terminal(beeps, command=traced).until("end").finish() == 0
+    calls = log.read_text().splitlines()
+    assert any(str(beeps) in call for call in calls)
+    assert not [call for call in calls if "AF_INET" in call]
+    writes = [call for call in calls if re.search(r"O_WRONLY|O_RDWR|O_CREAT|mkdir|rename", call)]
+    assert not [call for call in writes if '"/dev/' not in call and "= -1" not in call]
+
+
+def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):
+    root, site = Path(__file__).parent.parent, tmp_path / "site"
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=root, check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    install = [
+        sys.executable,
+        "-m",
+        "uv",
+        "pip",
+        "install",
+        "--offline",
+        "--no-deps",
+        "--python",
+        sys.executable,
+    ]
+    subprocess.run([*install, "--target", site, wheel], check=True)
+    Image.fromarray(disc()).save(tmp_path / "disc.png")
+
+    def installed(*command):
+        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
+
+    models = installed(sys.executable, "-c", "from asciicam.render.network import MODELS; print(MODELS)")
+    assert Path(models.strip()) == site / "asciicam/models"
+    assert installed(site / "bin/asciicam", "disc.png") == asciicam(tmp_path / "disc.png").stdout
+    installed(site / "bin/asciicam", "disc.png", "--model", "inception", "--cols", "12", "-o", "page.html")
+    assert (site / "asciicam/ui/app.tcss").exists()

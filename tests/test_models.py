@@ -1,0 +1,137 @@
+"""Model files and the devices that run them. No GPU is needed: sessions on the CPU stand in for one."""
+
+import shutil
+import time
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import pytest
+
+from asciicam import AsciicamError, Renderer
+from asciicam.playback.notices import RendererNotices
+from asciicam.render import devices
+from asciicam.render.network import MODELS, Network
+from tests.media import asciicam, disc, fails_with
+
+COMPACT = MODELS / "compact-lines.onnx"
+
+
+def altered(path, **entries):
+    model = onnx.load(COMPACT)
+    metadata = {entry.key: entry.value for entry in model.metadata_props}
+    metadata |= {f"asciicam.{name}": value for name, value in entries.items()}
+    onnx.helper.set_model_props(model, {name: value for name, value in metadata.items() if value})
+    onnx.save(model, path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("entries", "reason"),
+    [
+        ({"format": None}, "no asciicam.format"),
+        ({"format": "2"}, "newer"),
+        ({"cell": "[6, 8]"}, "but its graph takes"),
+        ({"cell": "[4000, 8000]"}, "from 2 to 128"),
+        ({"margin": "wide"}, "not a JSON list"),
+        ({"characters": '" abc"'}, "but its graph takes"),
+        ({"characters": '" \\u001b"'}, "printable ASCII"),
+        ({"style": '"[red]"'}, "style must be"),
+        ({"style": '"shaded-colour"'}, "tones"),
+    ],
+)
+def test_a_model_that_misdescribes_itself_is_refused(tmp_path, entries, reason):
+    with pytest.raises(AsciicamError, match=reason):
+        Network(altered(tmp_path / "model.onnx", **entries))
+
+
+def test_bad_model_files_give_one_line(tmp_path):
+    (tmp_path / "junk.onnx").write_text("junk")
+    fails_with(asciicam("--demo", "--model", tmp_path / "junk.onnx"), "junk.onnx", "refuses")
+    fails_with(asciicam("--demo", "--model", tmp_path / "none.onnx"), "none.onnx", "No such file")
+
+
+def test_a_users_model_runs_like_a_shipped_one_in_its_own_style(tmp_path):
+    own = shutil.copy(MODELS / "compact-shaded.onnx", tmp_path / "mine.onnx")
+    done = asciicam("--demo", "--frames", 1, "--model", own)
+    assert (done.stdout, done.stderr) == (asciicam("--demo", "--frames", 1, "--style", "shaded").stdout, "")
+    assert "does not draw lines" in asciicam("--demo", "--frames", 1, "--model", own, "--style", "lines").stderr
+
+
+def test_inception_draws_what_compact_draws_and_only_where_something_changed():
+    renderer, shares = Renderer(40, model="inception", device="cpu"), []
+    frame = renderer.render(disc(), shares.append)
+    assert np.mean(frame.glyphs == Renderer(40).render(disc()).glyphs) > 0.95
+    assert 0 < max(shares) < 1
+    renderer.render(disc(), lambda _: pytest.fail("an unchanged frame reached the network"))
+    assert (MODELS / "inception-lines.onnx").stat().st_size < 26e6
+
+
+class StandIn(devices.BoundSession):
+    def __init__(self, model):
+        super().__init__(devices.on_cpu(model, False).runtime, "CUDA", 4096)
+        self.batches, self.broken, self.delay = [], False, 0
+
+    def run(self, inputs):
+        if self.broken:
+            raise RuntimeError("the device was lost")
+        self.batches.append(len(inputs["tiles"]))
+        time.sleep(self.delay)
+        return super().run(inputs)
+
+
+@pytest.fixture
+def with_gpu(monkeypatch, tmp_path):
+    """A renderer on a machine with one stand-in GPU, beside which the CPU is slow."""
+
+    def make(device="auto", **traits):
+        gpu, on_cpu = StandIn(COMPACT.read_bytes()), devices.Session.run
+        vars(gpu).update(traits)
+        monkeypatch.setattr(devices, "GPUS", {"CUDA": lambda _: gpu})
+        monkeypatch.setattr(devices.Session, "run", lambda *arguments: time.sleep(0.1) or on_cpu(*arguments))
+        return Renderer(model=shutil.copy(COMPACT, tmp_path), device=device), gpu
+
+    return make
+
+
+def test_cuda_gets_one_batch_of_one_shape_for_each_frame(with_gpu):
+    renderer, gpu = with_gpu()
+    on_cpu = replace(renderer, device="cpu")
+    assert renderer.network.device == "CUDA"
+    gpu.batches.clear()
+    for x in (100, 130, 300):
+        assert renderer.render(disc(x)).text == on_cpu.render(disc(x)).text
+    assert gpu.batches == [100 * 38] * 3
+
+
+@pytest.mark.parametrize(("traits", "reason"), [({"software": True}, "software"), ({"delay": 0.5}, "slower")])
+def test_auto_passes_over_a_gpu_that_would_not_help(with_gpu, traits, reason):
+    renderer, _ = with_gpu(**traits)
+    assert renderer.network.device == "CPU" and reason in renderer.network.passed_over["CUDA"]
+    assert replace(renderer, device="gpu").network.device == "CUDA"
+
+
+def test_auto_goes_on_on_the_cpu_when_the_gpu_fails_and_says_so(with_gpu):
+    (renderer, gpu), said = with_gpu(), []
+    renderer.render(disc(100))
+    gpu.broken = True
+    assert renderer.render(disc(200)).text.strip()
+    RendererNotices(said.append).check(renderer)
+    assert renderer.network.device == "CPU" and "the device was lost" in said[0]
+
+
+def test_asking_for_a_gpu_that_is_not_there_says_what_to_install(monkeypatch):
+    def missing(_):
+        raise devices.Unavailable("install the extra")
+
+    monkeypatch.setattr(devices, "GPUS", dict.fromkeys(devices.GPUS, missing))
+    with pytest.raises(AsciicamError, match=r"no usable GPU.*CUDA: install the extra"):
+        Network(COMPACT, "gpu")
+
+
+@pytest.mark.parametrize("name", ["compact", "inception"])
+def test_half_precision_leaves_the_glyphs_alone(tmp_path, name):
+    half = tmp_path / "half.onnx"
+    half.write_bytes(devices.to_half_precision((MODELS / f"{name}-lines.onnx").read_bytes()))
+    full, halved = (Renderer(30, model=model, device="cpu").render(disc()).glyphs for model in (name, half))
+    assert np.mean(full == halved) >= 0.99

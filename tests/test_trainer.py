@@ -1,0 +1,209 @@
+"""The trainer's commands at a tiny size, in one temporary folder."""
+
+import json
+import re
+import shlex
+import shutil
+import string
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from asciicam import AsciicamError, Renderer
+from asciicam.options import PRINTABLE
+from asciicam.outputs.typeface import BUNDLED_FONT, atlas
+from asciicam.render.network import MODELS
+from tests.media import asciicam, disc
+from trainer import batches, commands, export, fonts, networks, training
+from trainer.arguments import parse
+from trainer.dataset import Dataset
+from trainer.designs import DESIGNS
+from trainer.fitter import Blur, Fitter
+from trainer.recipes import outlines
+from trainer.run import Run, Settings
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.fixture
+def trainer(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(fonts, "SYSTEM", [])
+
+    def run(*arguments):
+        args = parse(list(map(str, arguments)))
+        getattr(commands, args.command.replace("-", "_"))(args)
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_dataset_train_evaluate_export_render(trainer):
+    trainer("dataset", "--size", 12)
+    trainer("train", "--quick")
+    assert float(re.search(r"([\d.]+)% on the validation", trainer("evaluate"))[1]) > 60
+    assert {"curves.png", "confusion-scenes.png"} <= {path.name for path in Path("runs/compact-1").iterdir()}
+    command = shlex.split(trainer("export-onnx").splitlines()[-1])
+    assert command[:3] == ["asciicam", "--model", "runs/compact-1/model.onnx"]
+    assert asciicam(*command[1:], "--frames", 1).stdout.strip()
+    ours, shipped = (Renderer(model=model).render(disc()).glyphs != 32 for model in (command[2], "compact"))
+    assert (ours & shipped).sum() > 0.7 * (ours | shipped).sum()
+
+
+def test_a_step_that_comes_too_early_says_what_to_run(tmp_path):
+    done = subprocess.run([sys.executable, "-m", "trainer", "train"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and done.stderr.count("\n") == 1 and "trainer dataset" in done.stderr
+
+
+def test_data_sets_are_seeded(trainer):
+    for seed in (1, 1, 2):
+        trainer("dataset", "--size", 2, "--style", "shaded-colour", "--seed", seed)
+    first, again, other = (Path(f"runs/scenes-{number}/tiles.bin").read_bytes() for number in (1, 2, 3))
+    assert first == again != other
+
+
+def test_an_interrupted_training_resumes_to_the_same_weights(trainer, monkeypatch):
+    trainer("dataset", "--size", 2)
+    settings, batch = Settings("compact", ["runs/scenes-1"], epochs=4, batch_size=64), batches.batch
+    whole = training.train(settings)
+
+    def interrupting(datasets, step, *rest):
+        if step == whole.step * 2 // 3:
+            raise KeyboardInterrupt
+        return batch(datasets, step, *rest)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(batches, "batch", interrupting)
+        training.train(settings)
+    assert 0 < Run.newest().step < whole.step
+    resumed = training.train(settings)
+    assert resumed.folder.name == "compact-2"
+    for ours, theirs in zip(resumed.load_model().get_weights(), whole.load_model().get_weights(), strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+def test_training_options(trainer):
+    trainer("dataset", "--recipe", "outlines", "--size", 3)
+    trainer("train", "--augment", "--dropout", 0.2, "--mixed-precision", "--learning-rate", 0, "--patience", 1)
+    run = Run.newest()
+    assert run.history[-1]["epoch"] == 2 and run.load_model().layers[-3].compute_dtype == "float32"
+    assert "Try it" in trainer("export-onnx")
+    trainer("train", "--minutes", 0.02)
+    assert Run.newest().finished and Run.newest().step > 1
+
+
+@pytest.mark.parametrize("style", ["lines", "shaded", "shaded-colour"])
+def test_each_shipped_checkpoint_exports_to_its_shipped_model(trainer, style):
+    shipped = MODELS / f"compact-{style}.onnx"
+    run = [] if style == "lines" else [MODELS / f"checkpoints/compact-{style}"]
+    with pytest.raises(AsciicamError, match="--force"):
+        trainer("export-onnx", *run, "-o", shipped)
+    trainer("export-onnx", *run)
+    settings = {"style": style.partition("-")[0], "color": "none" if style == "shaded" else "truecolor"}
+    exported, expected = (Renderer(model=model, **settings) for model in ("runs/export-1/model.onnx", "compact"))
+    assert exported.network.name != "compact" and exported.render(disc()).ansi() == expected.render(disc()).ansi()
+
+
+def test_export_writes_nothing_unless_onnx_agrees_with_keras(trainer, monkeypatch):
+    monkeypatch.setattr(export, "predict", lambda model, tiles: training.predict(model, tiles)[::-1])
+    with pytest.raises(AsciicamError, match="differ from Keras"):
+        trainer("export-onnx", "-o", "model.onnx")
+    assert not list(Path().iterdir())
+
+
+def test_eight_bit_weights_draw_alike(trainer, monkeypatch):
+    monkeypatch.setattr(export, "EIGHT_BIT_FROM", 0)
+    trainer("export-onnx", "-o", "small.onnx")
+    assert Path("small.onnx").stat().st_size < 0.7 * (MODELS / "compact-lines.onnx").stat().st_size
+    assert np.mean(Renderer(model="small.onnx").render(disc()).glyphs == Renderer().render(disc()).glyphs) > 0.99
+
+
+def test_data_sets_of_format_1_still_open_and_newer_ones_are_refused(tmp_path):
+    dataset = Dataset.open(STORED / "dataset-1")
+    assert dataset.labels.tolist() == [1, 0] and dataset.costs.tolist() == [[2.5, 0], [0, 1]]
+    assert dataset.tiles(np.arange(2)).tolist() == [[[255, 0, 0]], [[0, 255, 255]]]
+    (tmp_path / "dataset.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(AsciicamError, match="format 99"):
+        Dataset.open(tmp_path)
+
+
+def test_the_fitter_recovers_text():
+    glyphs = atlas((6, 12)) / np.float32(255)
+    text = np.array([[PRINTABLE.index(char) for char in row] for row in ("/-\\ #", "\\_/ @")])
+    target = glyphs[text].swapaxes(1, 2).reshape(1, 24, 30)
+    assert np.array_equal(Fitter(glyphs[:, None], [Blur(0.6, 0.6)]).costs(target).argmin(axis=2), text)
+
+
+def test_outlines_skip_and_count_unusable_fonts(trainer, tmp_path):
+    (broken := tmp_path / "broken.ttf").write_text("no font")
+    copy = Path(shutil.copy(BUNDLED_FONT, tmp_path))
+    others = [fonts.PACKAGED / name for name in ("cmex10.ttf", "STIXSizOneSymReg.ttf")]
+    dataset = outlines.build([BUNDLED_FONT, copy, broken, *others], seed=0)
+    skipped = Counter(["duplicate fonts", "broken fonts", "symbol fonts", "fonts without Latin letters"])
+    assert Counter(dataset.about.counts) == skipped + Counter(["fonts used"])
+    tiles = dataset.tiles(np.arange(95))
+    assert tiles.shape == (95, 100, 100) and not tiles[0].any() and tiles[1:].any(axis=(1, 2)).all()
+    assert not tiles[:, :4].any() and not tiles[:, -4:].any()
+    assert (len(dataset.split.train), len(dataset.split.validation)) == (76, 19)
+
+
+def test_inception_is_the_published_design_and_widening_keeps_its_function():
+    narrow, wide = networks.inception((100, 100), 95, width=0.1), networks.inception((100, 100), 95)
+    assert [layer.units for layer in wide.layers if isinstance(layer, keras.layers.Dense)] == [1024, 95]
+    assert sum(isinstance(layer, keras.layers.Conv2D) for layer in wide.layers) == 94
+    assert wide.count_params() == 23_997_759
+    tiles = np.random.default_rng(0).uniform(0, 255, (8, 100, 100)).astype(np.float32)
+    for _ in range(3):
+        narrow(tiles, training=True)
+    networks.widen(narrow, wide)
+    expected = np.array(narrow(tiles))
+    assert abs(np.array(wide(tiles)) - expected).max() < 1e-3 * abs(expected).max()
+
+
+def letter(char, path, invert=False, size=40):
+    picture = Image.new("L", (64, 64), 255)
+    ImageDraw.Draw(picture).text((32, 32), char, 0, ImageFont.load_default(size), anchor="mm")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (ImageOps.invert(picture) if invert else picture).save(path)
+    return path
+
+
+def test_classify_with_the_shipped_inception(trainer, tmp_path):
+    chars = "AR7ge"
+    paths = [letter(char, tmp_path / f"{index}.png", invert=index % 2) for index, char in enumerate(chars)]
+    (tmp_path / "t.pgm").write_text("P2\n5 7\n1\n0 0 0 0 0\n" + "1 1 0 1 1\n" * 6)
+    assert re.findall(r": '(.)'", trainer("classify", *paths, "t.pgm")) == [*chars, "T"]
+    assert "not recognised" in trainer("classify", paths[0], "--min-confidence", 1)
+
+
+def test_a_folder_of_classes_can_be_trained_on_and_classified(trainer, tmp_path):
+    for char in "TU":
+        for size in range(30, 50):
+            letter(char, tmp_path / "letters" / f"${char}" / f"{size}.png", size % 2, size)
+    trainer("dataset", "--recipe", "folder", "--images", "letters")
+    trainer("train", "--epochs", 60)
+    assert "100.00%" in trainer("evaluate")
+    assert ": '$U'" in trainer("classify", letter("U", tmp_path / "u.png"), "--model", "runs/compact-1")
+    with pytest.raises(AsciicamError, match="does not teach drawing"):
+        trainer("export-onnx")
+
+
+def test_the_font_task(trainer):
+    trainer("dataset", "--recipe", "fonts", "--size", 10)
+    dataset = Dataset.newest()
+    assert np.bincount(dataset.labels).tolist() == [10] * 13 and dataset.about.shape == (32, 32)
+    assert all(name[0] in string.ascii_letters for name in dataset.about.classes)
+
+
+def test_compare_scores_and_plots_every_design(trainer):
+    trainer("dataset", "--size", 1)
+    table = trainer("compare", "--quick", "--train-size", 200, "--epochs", 1)
+    assert len(re.findall(r"\d%", table)) == len(DESIGNS) + 2
+    charts = Counter(path.stem.partition("-")[0] for path in Path("runs/compare-1").glob("*.png"))
+    assert charts == {"confusion": len(DESIGNS) + 2, "roc": len(DESIGNS) + 2, "drawings": 1}

@@ -1,0 +1,156 @@
+"""The real command, in a pseudo-terminal."""
+
+import re
+import signal
+import sys
+
+import pytest
+from PIL import Image
+
+from asciicam import Renderer
+from asciicam.outputs.screen import centred
+from tests.media import disc, frames_of
+
+
+@pytest.fixture
+def photo(tmp_path_factory):
+    Image.fromarray(disc()).save(path := tmp_path_factory.mktemp("media") / "[red]disc.png")
+    return path
+
+
+def wait_for_picture(viewer, cols, **settings):
+    area = viewer.screen.columns, viewer.screen.lines - 2
+    expected = centred(Renderer(cols, **settings).render(disc()), area).text.splitlines()
+    viewer.until(lambda: viewer.picture == expected)
+
+
+def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, photo):
+    viewer = terminal(photo).until("[red]disc.png").until("59x22 · compact · CPU")
+    wait_for_picture(viewer, 59)
+    for keys, cols, settings in [
+        ("-", 54, {}),
+        ("--=", 50, {}),
+        ("0t", 59, {"style": "shaded"}),
+        ("t\x1b[A", 59, {"detail": 1}),
+    ]:
+        viewer.type(keys)
+        wait_for_picture(viewer, cols, **settings)
+    viewer.type("\x1b[B?")
+    viewer.until("fit the terminal").type("t")
+    viewer.until(lambda: "@@@@" in viewer.text or "BBBB" in viewer.text)
+    assert "fit the terminal" in viewer.text
+    viewer.type("t?")
+    wait_for_picture(viewer, 59)
+    viewer.resize(1, 1)
+    viewer.read(0.3)
+    viewer.resize(500, 150)
+    wait_for_picture(viewer, 395)
+    viewer.resize(40, 30)
+    wait_for_picture(viewer, 40)
+    viewer.type("e")
+    assert viewer.until(lambda: re.search("[⠁-⣿]", viewer.text)).finish() == 0
+
+
+def test_a_change_to_the_status_line_does_not_resend_the_picture(terminal, photo):
+    viewer = terminal(photo, "--style", "shaded")
+    wait_for_picture(viewer, 59, style="shaded")
+    viewer.until("59x22").type("r")
+    sent = len(viewer.until("REC").output)
+    viewer.type("r")
+    assert len(viewer.until("saved").output) - sent < 1500
+
+
+def test_too_many_columns_shrink_and_the_status_line_says_so(terminal, photo):
+    terminal(photo, "--cols", 300).until("59x22 (300 won't fit)")
+
+
+def test_a_video_plays_to_its_end_and_the_timeline_can_be_clicked(terminal, clip):
+    viewer = terminal(clip).until("fps").until("end")
+    viewer.type(",")
+    viewer.until("paused").type("\x1b[<0;8;24M\x1b[<0;8;24m")
+    viewer.until(" 0:00 ").type("]l")
+    viewer.until("1.25x  loop")
+
+
+@pytest.mark.parametrize(
+    ("how", "status"),
+    [("q", 0), ("\x03", 130), (signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)],
+)
+def test_leaving_restores_the_terminal_and_completes_a_recording(terminal, tmp_path, how, status):
+    viewer = terminal("--demo").until("fps")
+    viewer.type("r")
+    assert viewer.until("REC").finish(how) == status and viewer.restored
+    [recording] = tmp_path.iterdir()
+    assert frames_of(recording, notify=pytest.fail) and recording.name.encode() in viewer.output
+
+
+def test_ctrl_z_gives_the_terminal_back_until_fg(terminal, photo):
+    viewer = terminal(photo)
+    wait_for_picture(viewer, 59)
+    viewer.type("\x1a")
+    viewer.until(lambda: viewer.restored and ") T " in open(f"/proc/{viewer.process.pid}/stat").read())  # noqa: SIM115
+    viewer.screen.reset()
+    viewer.process.send_signal(signal.SIGCONT)
+    wait_for_picture(viewer, 59)
+    assert viewer.finish() == 0 and viewer.restored
+
+
+@pytest.mark.parametrize(
+    "broken", ["render.renderer.Renderer.render", "outputs.screen.Screen.update", "ui.bars.HintLine.describe"]
+)
+def test_a_bug_of_ours_restores_the_terminal(terminal, broken):
+    patch = f"from unittest import mock; mock.patch('asciicam.{broken}', side_effect=KeyError('oops')).start()"
+    script = f"{patch}; from asciicam import cli; cli.main()"
+    viewer = terminal("--demo", command=[sys.executable, "-c", script])
+    assert viewer.finish(None) == 1 and viewer.restored and b"oops" in viewer.output
+
+
+def test_late_answers_are_adopted_and_press_no_keys(terminal, photo, tmp_path):
+    viewer = terminal(photo, "--style", "shaded").until("59x22")
+    assert b"\x1b]11;?" in viewer.output
+    viewer.type("\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[6;25;10t")
+    wait_for_picture(viewer, 74, style="shaded", background="light", cell_aspect=2.5)
+    assert viewer.finish() == 0 and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("env", "present", "absent"),
+    [
+        ({}, rb"\[38;2;", rb"[\[;]48;"),
+        ({"COLORTERM": ""}, rb"\[38;5;", rb"38;2;"),
+        ({"COLORTERM": "", "TERM": "xterm"}, rb"\[9\dm|\[37m", rb"38;[25];"),
+        ({"NO_COLOR": "1"}, rb"compact", rb"[\[;](3[0-8]|9[0-7])(;[\d;]*)?m"),
+        ({"LC_ALL": "C"}, rb"\| compact", rb"[\x80-\xff]"),
+    ],
+)
+def test_it_uses_what_the_terminal_has(terminal, env, present, absent):
+    viewer = terminal("--demo", env=env).until("fps")
+    viewer.type("?e")
+    viewer.until("next network").until("edges")
+    assert re.search(present, viewer.output) and not re.search(absent, viewer.output)
+
+
+def test_a_dumb_terminal_gets_plain_text(terminal, photo):
+    viewer = terminal(photo, env={"TERM": "dumb"})
+    assert viewer.finish(None) == 0 and b"\x1b" not in viewer.output and b"_" in viewer.output
+
+
+def test_s_saves_under_fresh_names_and_shows_them(terminal, photo, tmp_path):
+    viewer = terminal(photo).until("59x22")
+    viewer.type("ss")
+    viewer.until(lambda: len(list(tmp_path.glob("asciicam-*"))) == 4).until("saved asciicam-")
+    assert {path.read_text() for path in tmp_path.glob("*.txt")} == {Renderer(59).render(disc()).text}
+
+
+def test_held_down_keys(terminal, clip):
+    viewer = terminal(clip).until("fps")
+    for key in ["-", "+", "\x1b[C", "\x1b[D", ",", ".", "t", "]"]:
+        viewer.type(key * 60)
+        viewer.read()
+    assert viewer.until("4x").finish() == 0
+
+
+def test_keys_answer_while_a_deep_network_draws(terminal):
+    viewer = terminal("--demo", "--model", "inception", size=(250, 70)).until("drawing")
+    viewer.type("n")
+    assert viewer.until("compact").finish() == 0
