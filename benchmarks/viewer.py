@@ -67,9 +67,7 @@ def waits(footage: Footage) -> Iterator[list[str]]:
             f"{1000 * median(seeks):.0f} ms, at most {1000 * max(seeks):.0f} ms",
         ]
 
-    starts = [
-        (_first_picture(clip), seconds([sys.executable, "-c", f"{LIBRARIES}, os; os._exit(0)"])) for _ in range(7)
-    ]
+    starts = [(_first_picture(clip), seconds([sys.executable, "-c", LIBRARIES])) for _ in range(7)]
     ours, bare = (min(times) for times in zip(*starts, strict=True))
     yield ["Start to first picture", f"{ours:.2f} s, {ours / bare:.2f} times a bare import"]
 

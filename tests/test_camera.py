@@ -53,7 +53,7 @@ def system(monkeypatch, tmp_path):
     Capture.working, Capture.open_now = True, 0
 
 
-@pytest.mark.parametrize(("cols", "width"), [(100, 640), (200, 1280), (500, 1280)])
+@pytest.mark.parametrize(("cols", "width"), [(60, 320), (100, 640), (200, 1280), (500, 1280)])
 def test_it_asks_for_the_smallest_mode_that_fills_the_grid_at_full_rate(cols, width):
     frames = Camera(0, cols, print, reconnect=False).read()
     assert tuple(corners(next(frames).image)[0, 0]) == RED

@@ -5,9 +5,9 @@ import numpy as np
 
 from asciicam.arrays import Array
 
-BASELINE = 0.72  # of the height, in a typical font of the outlines data set
-# The top and bottom of the ink there for a capital, a short letter, and one with a tail.
-PLACEMENTS = [(0.16, BASELINE), (0.32, BASELINE), (0.32, 0.9)]
+# The top and bottom of the ink, in a typical font of the outlines data set, for a capital, a short letter,
+# and a letter with a tail.
+PLACEMENTS = [(0.14, 0.73), (0.31, 0.74), (0.3, 0.93)]
 
 
 def light_on_dark(grey: Array) -> Array:

@@ -26,6 +26,8 @@ def _confidences(recogniser: Recogniser, grey: Array) -> Array:
         return only
     tiles = np.array([outlines.outline(glyph) for glyph in characters.placements(grey, outlines.SIDE)])
     views = recogniser.probabilities(tiles)
-    # The view in which the network is surest counts most. A capital's comes first, and settles `O` or `o`.
-    best: Array = views[np.argmax(views.max(axis=1) + 0.15 * (np.arange(len(views)) == 0))]
-    return best
+    # A view counts for more the surer the network is of it. A capital's comes first, and wins a tie.
+    sureness = views.max(axis=1).clip(0, 1 - 1e-5)
+    weights = np.sqrt(sureness / (1 - sureness)) * np.where(np.arange(len(views)), 1, 1.5)
+    mixed: Array = np.average(views, axis=0, weights=weights)
+    return mixed

@@ -21,6 +21,7 @@ from trainer.training import predict
 
 EIGHT_BIT_FROM = 1_000_000  # parameters; a smaller network is not worth rounding
 FORBIDDEN = 10_000.0  # taken off the logit of a character that is not allowed; it fits in half precision
+BLANK_MARGIN = 0.01  # by which ink must beat a blank: more than half precision rounds by
 CHECKED_TILES = 400
 
 
@@ -62,7 +63,7 @@ def _convert(model: keras.Model, metadata: Metadata) -> onnx.ModelProto:
         if metadata.style != "lines":
             return {"glyphs": tf.argmax(logits + penalty, 1), "logits": logits}
         # A blank would beat an ill-fitting charset everywhere, so all characters decide where ink goes.
-        inked = tf.reduce_max(logits, 1) > logits[:, 0]
+        inked = tf.reduce_max(logits, 1) > logits[:, 0] + BLANK_MARGIN
         best = tf.argmax(logits + (penalty - FORBIDDEN * (np.arange(count) == 0)), 1)
         return {"glyphs": best * tf.cast(inked, tf.int64), "logits": logits}
 
@@ -107,7 +108,7 @@ def _check(path: Path, tiles: Array, expected: Array, tolerance: float) -> float
     network = Network(path, "cpu")
     glyphs = network.classify(tiles, np.ones(expected.shape[1], np.float32), len(tiles), lambda _: None)
     shortfall = expected.max(axis=1) - expected[np.arange(len(tiles)), glyphs]
-    error = max(shortfall.max(), np.abs(network.logits(tiles) - expected).max()) / np.ptp(expected)
+    error = max(shortfall.max() - BLANK_MARGIN, np.abs(network.logits(tiles) - expected).max()) / np.ptp(expected)
     if not error <= tolerance:
         raise AsciicamError(f"ONNX Runtime's scores differ from Keras' by {error:.1%}, so nothing was written")
     return float(np.mean(glyphs == expected.argmax(axis=1)))

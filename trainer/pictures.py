@@ -15,7 +15,7 @@ from asciicam.sources.picture import load_picture
 
 WIDTH, HEIGHT = 640, 384
 # The package's other photographs are kept for judging the result. models/README.md has the credits.
-SCIKIT_IMAGE_PHOTOS = "brick.png clock_motion.png coins.png grass.png ihc.png motorcycle_left.png page.png text.png"
+SCIKIT_IMAGE_PHOTOS = "brick.png clock_motion.png coins.png grass.png gravel.png ihc.png retina.jpg text.png"
 UNSEEN_PHOTO = Path(str(files("skimage") / "data/astronaut.png"))
 
 

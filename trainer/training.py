@@ -82,7 +82,7 @@ def fit(model: keras.Model, datasets: list[Dataset], run: Run, log: Callable[[st
 
 def predict(model: keras.Model, tiles: Array) -> Array:
     """Logits for uint8 tiles of any size."""
-    logits: Array = model.predict_on_batch(batches.resize(tiles, model.input_shape[1:]).astype(np.float32))
+    logits: Array = model.predict_on_batch(batches.resize(tiles.astype(np.float32), model.input_shape[1:]))
     return logits
 
 

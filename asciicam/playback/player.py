@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from statistics import median_low
 from typing import Any
 
 from asciicam.arrays import Size
@@ -48,6 +49,7 @@ class Player:
         self._device: OutputDevice | None = device
         self._speaker: Speaker | None = None
         self._sounds: deque[Sound] = deque(maxlen=MOST_UNRECORDED_SOUNDS)  # not yet reached by the picture
+        self._render_seconds: deque[float] = deque(maxlen=3)
         self._recorders: list[Recorder] = []
         self._threads = [
             threading.Thread(target=self._guard, args=[work], daemon=True)
@@ -148,7 +150,8 @@ class Player:
 
     def _on_rendered(self, rendered: Rendered) -> None:
         self.latest, self.progress = rendered, None
-        self.transport.lead += 0.3 * (rendered.seconds - self.transport.lead)
+        self._render_seconds.append(rendered.seconds)
+        self.transport.lead = median_low(self._render_seconds)
         self._notices.check(rendered.renderer)
         reached = []
         with suppress(IndexError):  # a seek may empty it at any moment

@@ -107,7 +107,8 @@ def to_half_precision(model: bytes) -> bytes:
         from onnxruntime.transformers.float16 import convert_float_to_float16
     except ImportError:
         raise Unavailable("install asciicam with its `cuda` extra") from None
-    converted: bytes = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True).SerializeToString()
+    graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Resize"])
+    converted: bytes = graph.SerializeToString()
     return converted
 
 

@@ -11,7 +11,8 @@ from asciicam.sources import cameras
 from asciicam.sources.base import Frame, Notify, Sound, Source
 
 RATE = 30
-MODES = [(640, 480), (1280, 720), (1920, 1080)]
+MODES = [(1920, 1080), (1280, 720), (640, 480), (640, 360), (320, 240)]
+WIDEST_RAW = 640  # USB 2 cannot carry larger frames at full rate uncompressed
 PIXELS_PER_COLUMN = 4
 BACKENDS = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
 RETRY_SECONDS = 0.5
@@ -24,8 +25,9 @@ class Camera(Source):
     def __init__(self, number: int, cols: int, notify: Notify, reconnect: bool) -> None:
         self.name = f"camera {number}"
         self._number, self._notify, self._reconnect = number, notify, reconnect
-        wide_enough = [mode for mode in MODES if mode[0] >= cols * PIXELS_PER_COLUMN] or MODES[-1:]
-        self._modes = MODES[MODES.index(wide_enough[0]) :: -1]
+        widths = [width for width, _ in MODES]
+        enough = min((width for width in widths if width >= cols * PIXELS_PER_COLUMN), default=widths[0])
+        self._modes = MODES[widths.index(enough) :]
         if reason := cameras.obstacle(number):
             raise AsciicamError(reason)
         if cameras.SYSTEM == "darwin":
@@ -55,11 +57,10 @@ class Camera(Source):
             time.sleep(RETRY_SECONDS)
 
     def _open(self) -> cv2.VideoCapture:
-        """In the smallest mode that fills the grid, or a smaller one if that is too slow."""
+        """In the smallest mode that fills the grid, or a smaller one if only that is fast enough."""
         capture = cv2.VideoCapture(self._number, BACKENDS.get(cameras.SYSTEM, cv2.CAP_ANY))
-        for width, height in self._modes:
-            # USB 2 carries raw frames at full rate only in the smallest mode.
-            if width > MODES[0][0]:
+        for width, height in [*self._modes, self._modes[0]]:
+            if width > WIDEST_RAW:
                 capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
             capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
