@@ -35,6 +35,15 @@ class Footage:
     def clip(self, size: Size, rate: int, seconds: float) -> Path:
         return self._encoded(f"{size[1]}p{rate}-{seconds}.mp4", self.frames(size, round(rate * seconds)), size, rate)
 
+    def grainy_clip(self) -> Path:
+        """1080p at a camera's bit rate, which an enlarged source lacks the detail for."""
+        grain = np.random.default_rng(0).normal(0, 3, (1200, 1920, 1)).astype(np.int16)
+        frames = (
+            (frame + grain[index * 37 % 120 :][:1080]).clip(0, 255).astype(np.uint8)
+            for index, frame in enumerate(self.frames((1920, 1080), 600))
+        )
+        return self._encoded("grainy.mp4", frames, (1920, 1080), 30)
+
     def restless_clip(self) -> Path:
 
         return self._encoded("restless.mp4", self.restless((1280, 720), 600), (1280, 720), 60)

@@ -22,13 +22,14 @@ def piping(footage: Footage) -> Iterator[list[str]]:
     yield ["Into a pipe, 100 columns", "Seconds", "Decoding alone", "Ratio"]
     clips = {
         "20 s of 1080p": footage.clip((1920, 1080), 30, 20),
+        "20 s of grainy 1080p": footage.grainy_clip(),
         "3 s of 4K at 60": footage.clip((3840, 2160), 60, 3),
     }
     for name, clip in clips.items():
         decoding = min(seconds([sys.executable, "-c", DECODE, clip]) for _ in range(3))
         for style in ("lines", "shaded"):
             ours = min(seconds([ASCIICAM, clip, "--style", style]) for _ in range(3))
-            yield [f"{name}, {style}", f"{ours:.2f}", f"{decoding:.2f}", f"{ours / decoding:.2f}"]
+            yield [f"{name} ({clip.stat().st_size / 1e6:.0f} MB), {style}", f"{ours:.2f}", f"{decoding:.2f}", f"{ours / decoding:.2f}"]
     yield [
         "A 50-megapixel JPEG",
         f"{min(seconds([ASCIICAM, footage.photo()]) for _ in range(3)):.2f}",

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,14 @@ def test_head_ends_it_quietly():
     process.stdout.readline()
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_signal_ends_it_even_when_nobody_reads_the_pipe():
+    process = subprocess.Popen([*COMMAND, "--demo", "--loop"], stdout=subprocess.PIPE)
+    process.stdout.readline()
+    time.sleep(0.5)
+    process.terminate()
+    assert process.wait(20) == 143
 
 
 @pytest.mark.parametrize(

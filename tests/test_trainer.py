@@ -203,7 +203,7 @@ def test_the_font_task(trainer):
 
 def test_compare_scores_and_plots_every_design(trainer):
     trainer("dataset", "--size", 1)
-    table = trainer("compare", "--quick", "--train-size", 200, "--epochs", 1)
+    table = trainer("compare", "--quick", "--training-size", 200, "--epochs", 1)
     assert len(re.findall(r"\d%", table)) == len(DESIGNS) + 2
     charts = Counter(path.stem.partition("-")[0] for path in Path("runs/compare-1").glob("*.png"))
     assert charts == {"confusion": len(DESIGNS) + 2, "roc": len(DESIGNS) + 2, "drawings": 1}

@@ -53,6 +53,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     option("--mixed-precision", action="store_true", help="compute in bfloat16")
     option("--width", type=within(float, 0.05, 8.0), help="multiplies the units in every layer")
     option("--start-from", metavar="RUN", help="take over that run's weights, widening them if need be")
+    option("--training-size", type=COUNT, metavar="N", help="train on at most N tiles of each data set")
     option("--validation-size", type=COUNT, metavar="N", help="validate on at most N tiles of each data set")
     option("--seed", type=within(int, 0, 2**31))
     option("--quick", action="store_true", default=False, help="a short run, in under a minute")
@@ -75,7 +76,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     option = commands.add_parser("compare", help="set classic designs beside the networks").add_argument
     option("--data", type=Path, metavar="DIR", help="default: the newest scene tiles, built if there are none")
-    option("--train-size", type=within(int, 50, 10**9), metavar="N", help="tiles that each design learns from")
+    option("--training-size", type=within(int, 50, 10**9), metavar="N", help="tiles that each design learns from")
     option("--epochs", type=COUNT, help="for the two CNNs")
     option("--quick", action="store_true", help="in under three minutes")
     return parser.parse_args(arguments)

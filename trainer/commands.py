@@ -21,8 +21,8 @@ SIZES = {
 COMPACT: dict[str, Any] = {"epochs": 8, "learning_rate": 0.01, "schedule": "cosine"}
 TIMED: dict[str, Any] = {"epochs": 10**9, "schedule": "cosine", "validation_size": 2000}
 QUICK: dict[str, dict[str, Any]] = {
-    "compact": {"epochs": 8, "batch_size": 256, "minutes": 0.5, "validation_size": 2000},
-    "inception": {"minutes": 0.4, "batch_size": 16, "width": 0.25, "validation_size": 64},
+    "compact": {"epochs": 8, "batch_size": 256, "training_size": 40_000, "validation_size": 2000},
+    "inception": {"epochs": 1, "batch_size": 16, "width": 0.25, "training_size": 960, "validation_size": 128},
 }
 
 
@@ -106,5 +106,5 @@ def compare(args: Namespace) -> None:
 
     from trainer.compare import compare
 
-    train_size, test_size, epochs = (3000, 1000, 4) if args.quick else (20_000, 4000, 8)
-    print(f"Charts are in {compare(data, args.train_size or train_size, test_size, args.epochs or epochs)}")
+    training_size, test_size, epochs = (3000, 1000, 4) if args.quick else (20_000, 4000, 8)
+    print(f"Charts are in {compare(data, args.training_size or training_size, test_size, args.epochs or epochs)}")

@@ -30,10 +30,10 @@ from trainer.training import fit
 LARGEST_SIDE = 32  # for designs with no input size of their own
 
 
-def compare(dataset: Dataset, train_size: int, test_size: int, epochs: int) -> Path:
+def compare(dataset: Dataset, training_size: int, test_size: int, epochs: int) -> Path:
     """Print the table, and return the folder with the charts."""
     folder, classes = runs.new_folder("compare"), dataset.about.classes
-    dataset = replace(dataset, training_size=train_size)
+    dataset = replace(dataset, training_size=training_size)
     table = Table("design", "accuracy", "time per tile", "size", title=str(dataset.folder))
     drawings = {}
     for name, contender in _contenders(dataset, epochs, folder):

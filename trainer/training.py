@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import keras
@@ -18,12 +19,12 @@ from trainer.networks import NETWORKS, widen
 from trainer.run import Run, Settings
 
 CHECKPOINT_SECONDS = 120
-FEWEST_VALIDATIONS = 8  # a run of few epochs, or of less than one, is validated this often all the same
+FEWEST_VALIDATIONS = 8  # a long run of few epochs, or of less than one, is validated this often all the same
 
 
 def train(settings: Settings) -> Run:
     """Train a network, going on from an interrupted run with the same settings if there is one."""
-    datasets = [Dataset.open(Path(folder)) for folder in settings.data]
+    datasets = [replace(Dataset.open(Path(folder)), training_size=settings.training_size) for folder in settings.data]
     if any(dataset.about.classes != datasets[0].about.classes for dataset in datasets):
         raise AsciicamError("these data sets have different classes, so one network cannot learn them together")
     interrupted = (run for run in Run.all() if run.settings == settings and not run.finished)
@@ -51,6 +52,8 @@ def fit(model: keras.Model, datasets: list[Dataset], run: Run, log: Callable[[st
 
     epoch_steps = batches.steps_per_epoch(datasets[0], max(1, settings.batch_size // len(datasets)))
 
+    milestones = min(FEWEST_VALIDATIONS, 1 + settings.epochs * epoch_steps // 100)
+
     def share_done() -> float:
         by_time = run.seconds / 60 / settings.minutes if settings.minutes else 0
         return max(by_time, run.step / (settings.epochs * epoch_steps))
@@ -70,7 +73,7 @@ def fit(model: keras.Model, datasets: list[Dataset], run: Run, log: Callable[[st
             run.step, run.seconds = run.step + 1, time.monotonic() - started
             progress.update(bar, completed=share_done())
 
-            milestone = int(share_done() * FEWEST_VALIDATIONS) > int(before * FEWEST_VALIDATIONS)
+            milestone = int(share_done() * milestones) > int(before * milestones)
             if validated := milestone or run.step % epoch_steps == 0:
                 mean_loss, accuracy = np.mean(recent, axis=0).tolist()
                 log(_validate(model, datasets, run, epoch=run.step / epoch_steps, loss=mean_loss, accuracy=accuracy))

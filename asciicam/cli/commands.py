@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,8 @@ from asciicam.cli import environment
 from asciicam.cli.progress import progress_bar
 from asciicam.errors import AsciicamError, report
 from asciicam.options import DEFAULT_COLS, MAX_COLS, Background, Depth
-from asciicam.playback.convert import STOP_SIGNALS, Conversion, Interrupted
+from asciicam.playback.convert import Conversion
+from asciicam.playback.signals import Interrupted, Interruptions
 from asciicam.render.network import SHIPPED, open_model
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Notify, Source
@@ -56,9 +56,8 @@ def _view(args: Namespace, screen: int) -> int:
     loop = args.loop or args.demo
     player = Player(source, renderer, say, keep, start=args.start, frames=args.frames, loop=loop, muted=args.mute)
     chosen = Answer(None if args.background == "auto" else args.background, args.cell_aspect)
-    viewer = Viewer(
-        Controls(player, depth if renderer.color == "none" else renderer.color, chosen, not args.cols), screen
-    )
+    controls = Controls(player, depth if renderer.color == "none" else renderer.color, chosen, fitting=not args.cols)
+    viewer = Viewer(controls, screen)
     _start_collecting()
     try:
         viewer.run()
@@ -77,6 +76,7 @@ def _pipe(args: Namespace, output: int) -> None:
     terminal = os.isatty(output)
     cols = min(os.get_terminal_size(output).columns, MAX_COLS) if terminal else 0
     conversion = _conversion(args, _renderer(args, cols or DEFAULT_COLS, "none"))
+    Interruptions()  # so that a progress bar is cleared away
     writer = TextWriter(open(output, "wb"))  # noqa: SIM115
     # A bar would get in the way of a pager, and only a deep network keeps anyone waiting for a frame.
     with progress_bar("Drawing", conversion.renderer.network.deep and not terminal) as progress:
@@ -97,7 +97,8 @@ def _save(args: Namespace) -> None:
     conversion = _conversion(args, _renderer(args, DEFAULT_COLS, "none" if kind == ".txt" else "truecolor"))
     conversion.sound = kind == ".mp4" and not args.mute
     conversion.frames = 1 if kind == ".png" else conversion.frames
-    cut_short = None
+    interruptions, cut_short = Interruptions(), None
+    conversion.undisturbed = interruptions.postponed
     with saving(path, conversion.source.name, args.force) as writer:
         try:
             with progress_bar(f"Saving {path.name}") as progress:
@@ -106,8 +107,7 @@ def _save(args: Namespace) -> None:
             if not conversion.written:
                 raise
             cut_short = cause
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
+        interruptions.ignore()
         writer.finish(conversion.end)
     if cut_short:
         report(f"saved the first {conversion.written} frames as {path}")
@@ -147,11 +147,8 @@ def _renderer(args: Namespace, cols: int, color: Depth, background: Background =
         model=args.model,
         device=args.device,
     )
-    if (
-        not args.style
-        and args.model not in SHIPPED
-        and open_model(Path(args.model), args.device).metadata.style != "lines"
-    ):
+    own_model = None if args.model in SHIPPED else open_model(Path(args.model), args.device)
+    if own_model and own_model.metadata.style != "lines" and not args.style:
         renderer = replace(renderer, style="shaded")
     renderer.network  # noqa: B018 - a bad model is refused before anything starts
     return renderer

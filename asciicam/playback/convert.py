@@ -1,8 +1,7 @@
 """Every frame of a source to a writer, as fast as it goes."""
 
-import signal
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 
 from asciicam.outputs.base import Writer
@@ -10,15 +9,6 @@ from asciicam.playback.notices import RendererNotices
 from asciicam.playback.read_ahead import read_ahead
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Frame, Notify, Sound, Source
-
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, or a signal that asks the same."""
-
-    def __init__(self, number: int) -> None:
-        self.status = 128 + number
 
 
 @dataclass
@@ -30,15 +20,12 @@ class Conversion:
     frames: int | None = None
     loop: bool = False
     sound: bool = False
+    undisturbed: Callable[[], AbstractContextManager[None]] = nullcontext  # surrounds each write
     written: int = 0  # frames so far
     end: float = 0  # of the last one, in the output's time
-    _writing: bool = False
-    _postponed: int | None = None
 
     def run(self, writer: Writer, progress: Callable[[float | None], None]) -> None:
         """Write the frames, telling `progress` the share done if that is known. Does not finish the writer."""
-        for number in STOP_SIGNALS:
-            signal.signal(number, self._interrupt)
         notices, early_sounds = RendererNotices(self.notify), []
         with closing(self._timeline()) as items:
             for item in items:
@@ -47,7 +34,7 @@ class Conversion:
                     continue
                 text = self.renderer.render(item.image, lambda part: progress(self._share(item, part)))  # noqa: B023
                 notices.check(self.renderer)
-                with self._undisturbed():
+                with self.undisturbed():
                     writer.has_sound = self.sound and self.source.has_sound
                     writer.add_frame(text, item.time)
                     self.written, self.end = self.written + 1, item.time + item.duration
@@ -56,35 +43,18 @@ class Conversion:
                 progress(self._share(item, 1))
                 if self.written == self.frames:
                     return
-        with self._undisturbed():
+        with self.undisturbed():
             for sound in early_sounds:
                 writer.add_sound(sound)
-
-    def _interrupt(self, number: int, _: object) -> None:
-        """Waits for the frame being written, so that the file can still be completed."""
-        if not self._writing:
-            raise Interrupted(number)
-        self._postponed = number
-
-    @contextmanager
-    def _undisturbed(self) -> Iterator[None]:
-        self._writing = True
-        try:
-            yield
-        finally:
-            self._writing = False
-        if number := self._postponed:
-            self._postponed = None
-            raise Interrupted(number)
 
     def _timeline(self) -> Generator[Frame | Sound, None, None]:
         """The source's items, timed from the start of the output."""
         start = self.start
         while True:
-            offset = self.end - start
-            first = True
+            began, first = self.end, True
             with closing(read_ahead(self.source.read(start, self.sound), 1 if self.source.live else 3)) as items:
                 for item in items:
+                    offset = began if self.source.live else began - start
                     if isinstance(item, Frame) and first:
                         # The frame on show at the start may have begun before it, or be the first of a late track.
                         remaining = item.time + item.duration + offset - self.end

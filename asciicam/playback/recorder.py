@@ -11,7 +11,7 @@ from asciicam.outputs.files import saving
 from asciicam.playback.worker import Rendered
 from asciicam.sources.base import Sound, Source
 
-BACKLOG = 60  # frames; beyond this the viewer waits for the encoder
+BACKLOG = 10  # frames; beyond this the viewer waits for the encoder
 
 
 class Recorder:

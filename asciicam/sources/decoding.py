@@ -16,6 +16,7 @@ from asciicam.sources.video_image import Orientation, VideoImage
 MOST_HELD_PACKETS = 120  # while waiting for sound that may have ended
 MOST_READ_ERRORS = 100
 BREAK_SECONDS = 10  # a longer gap that leads past the stated end is a wrong timestamp
+FULL_HD = 1920 * 1080
 ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own drop the alpha
 
 
@@ -43,6 +44,9 @@ class Decoding:
         if has_alpha and self._decoder.name in ALPHA_DECODERS:
             self._decoder = av.CodecContext.create(ALPHA_DECODERS[self._decoder.name], "r")
         self._decoder.thread_type = "SLICE" if low_delay and not self.duration else "AUTO"
+        if self.video.width * self.video.height >= FULL_HD:
+            # No frame is predicted from these, and their block edges are far smaller than a cell.
+            self._decoder.options = {"skip_loop_filter": "noref"}
         self._origin = (container.start_time or 0) / av.time_base
         self._usual_gap = 1 / min(max(float(self.video.guessed_rate or 25), 0.1), 1000)
         self._pixel_aspect = float(self.video.sample_aspect_ratio or 1)
