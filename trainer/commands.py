@@ -106,5 +106,5 @@ def compare(args: Namespace) -> None:
 
     from trainer.compare import compare
 
-    training_size, test_size, epochs = (3000, 1000, 4) if args.quick else (20_000, 4000, 8)
+    training_size, test_size, epochs = (2500, 1000, 3) if args.quick else (10_000, 2500, 5)
     print(f"Charts are in {compare(data, args.training_size or training_size, test_size, args.epochs or epochs)}")

@@ -25,7 +25,8 @@ class Interruptions:
     @contextmanager
     def postponed(self) -> Iterator[None]:
         """For writing that must not be left half done."""
-        self._held_back = arrived = []
+        arrived: list[int] = []
+        self._held_back = arrived
         try:
             yield
         finally:

@@ -42,9 +42,9 @@ def _pen_size(luma: Array) -> float:
     slopes = luma[step::8, step::4].astype(np.int16) - luma[:-step:8, :-step:4]
     if np.count_nonzero(abs(slopes) < 3) > BARE_PAPER * slopes.size:
         small = shrink(luma, step)
-        bold = (cv2.absdiff(small, _without_strokes(small, 7)) > BOLD).view(np.uint8)
-        sides = np.count_nonzero(_outline(bold))
-        width = step * 2.6 * np.count_nonzero(bold) / max(1, sides)
+        bold: Array = (cv2.absdiff(small, _without_strokes(small, 7)) > BOLD).view(np.uint8)
+        sides = cv2.countNonZero(_outline(bold))
+        width = step * 2.6 * cv2.countNonZero(bold) / max(1, sides)
         # Anything wider is a shape, with two sides to draw, and a few slivers between shapes are no pen.
         if width < 1.5 * usual and 2 * sides > np.count_nonzero(_outline(small) > BOLD // 2):
             return max(min(usual, WIDEST_USUAL_PEN), 2.6 * width)

@@ -116,4 +116,5 @@ def _open(
     target: object, protocols: str, options: dict[str, str] | None = None, kind: str | None = None, **more: Any
 ) -> InputContainer:
     options = {"protocol_whitelist": protocols, "max_pixels": str(MAX_PIXELS), **(options or {})}
-    return av.open(target, "r", kind, options, metadata_errors="replace", **more)
+    container: InputContainer = av.open(target, "r", kind, options, metadata_errors="replace", **more)
+    return container
