@@ -29,7 +29,12 @@ def piping(footage: Footage) -> Iterator[list[str]]:
         decoding = min(seconds([sys.executable, "-c", DECODE, clip]) for _ in range(3))
         for style in ("lines", "shaded"):
             ours = min(seconds([ASCIICAM, clip, "--style", style]) for _ in range(3))
-            yield [f"{name} ({clip.stat().st_size / 1e6:.0f} MB), {style}", f"{ours:.2f}", f"{decoding:.2f}", f"{ours / decoding:.2f}"]
+            yield [
+                f"{name} ({clip.stat().st_size / 1e6:.0f} MB), {style}",
+                f"{ours:.2f}",
+                f"{decoding:.2f}",
+                f"{ours / decoding:.2f}",
+            ]
     yield [
         "A 50-megapixel JPEG",
         f"{min(seconds([ASCIICAM, footage.photo()]) for _ in range(3)):.2f}",

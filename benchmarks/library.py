@@ -2,7 +2,9 @@
 
 import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from asciicam import Renderer
 from asciicam.arrays import Array
@@ -30,11 +32,11 @@ def beside_chafa(footage: Footage) -> Iterator[list[str]]:
         for cols, colour in itertools.product((100, 200), (False, True)):
             row = [name, str(cols), "yes" if colour else "no"]
             for frames in (moving, restless):
-                cpu, wall = _milliseconds(Chafa((cols, Renderer(cols).rows(size)), colour).render, frames)
-                row += [f"{cpu:.1f}, {wall:.1f}"] if frames is moving else []
-                for style in STYLES:
-                    ours = _milliseconds(_to_string(Renderer(cols, style, "truecolor" if colour else "none")), frames)
-                    row.append(f"{ours[0] / cpu:.2f}, {ours[1] / wall:.2f}")
+                chafa = Chafa((cols, Renderer(cols).rows(size)), colour).render
+                ours = [_to_string(Renderer(cols, style, "truecolor" if colour else "none")) for style in STYLES]
+                theirs, *times = _milliseconds([chafa, *ours], frames)
+                row += [f"{theirs[0]:.1f}, {theirs[1]:.1f}"] if frames is moving else []
+                row += [f"{cpu:.2f}, {wall:.2f}" for cpu, wall in times / theirs]
             yield row
 
 
@@ -43,7 +45,7 @@ def by_columns(footage: Footage) -> Iterator[list[str]]:
     frames = list(footage.restless(SIZES["720p"], 12))
     for cols in (100, 200, 500, 1000):
         cells = cols * Renderer(cols).rows(SIZES["720p"])
-        costs = (_milliseconds(_to_string(Renderer(cols, style)), frames)[0] for style in STYLES)
+        costs = _milliseconds([_to_string(Renderer(cols, style)) for style in STYLES], frames)[:, 0]
         yield [str(cols), *(f"{1000 * cost / cells:.2f}" for cost in costs)]
 
 
@@ -51,12 +53,13 @@ def _to_string(renderer: Renderer) -> Callable[[Array], str]:
     return lambda frame: renderer.render(frame).ansi()
 
 
-def _milliseconds(draw: Callable[[Array], object], frames: list[Array]) -> tuple[float, float]:
-    """CPU and wall time for a frame, each the best of three passes."""
+def _milliseconds(contenders: Sequence[Callable[[Array], object]], frames: list[Array]) -> Array:
+    """Each one's CPU and wall time for a frame: the best of four passes, taken in turns."""
     passes = []
-    for _ in range(3):
+    for draw in [*contenders] * 4:
         cpu, wall = time.process_time(), time.perf_counter()
         for frame in frames:
             draw(frame)
         passes.append((time.process_time() - cpu, time.perf_counter() - wall))
-    return 1000 * min(cpu for cpu, _ in passes) / len(frames), 1000 * min(wall for _, wall in passes) / len(frames)
+    best: Array = np.reshape(passes, (4, -1, 2)).min(axis=0)
+    return 1000 * best / len(frames)

@@ -49,7 +49,8 @@ class ArrayImage(Image):
         if self.pixels.shape[2] == 3:
             small = _halved_towards(self.pixels, detail)
             luma = scale(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), detail)
-            return Planes(luma, scale(small, grid) if grid else None)
+            # A cell's mean colour needs far fewer samples than its shape does.
+            return Planes(luma, scale(cv2.resize(small, (2 * grid[0], 4 * grid[1])), grid) if grid else None)
         # Premultiplying keeps the colour of invisible pixels out of their neighbours.
         small = scale(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2mRGBA), detail)
         luma = cv2.cvtColor(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2GRAY)

@@ -1,5 +1,6 @@
 """A model file, checked and running on the best device."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import lru_cache
@@ -116,7 +117,10 @@ class Network:
                 session = start(model)
                 if session.software and self._wanted == "auto":
                     raise devices.Unavailable("its only adapter is software, which is no faster than the CPU")
-                if not seconds:
+                if session.software:
+                    seconds[session] = math.inf  # a trial would take minutes to say the same
+                    continue
+                if self._cpu not in seconds:
                     expected, seconds[self._cpu] = self._trial(self._cpu)
                 glyphs, taken = self._trial(session)
                 if (agreement := np.mean(glyphs == expected)) < AGREEMENT:
