@@ -61,5 +61,5 @@ def _milliseconds(contenders: Sequence[Callable[[Array], object]], frames: list[
         for frame in frames:
             draw(frame)
         passes.append((time.process_time() - cpu, time.perf_counter() - wall))
-    best: Array = np.reshape(passes, (4, -1, 2)).min(axis=0)
-    return 1000 * best / len(frames)
+    best: Array = np.reshape(passes, (4, -1, 2)).min(axis=0) * 1000 / len(frames)
+    return best

@@ -229,6 +229,13 @@ def test_a_truncated_video_plays_what_is_there_and_says_so(tmp_path, suffix):
     assert "damaged: skipped" in done.stderr and done.stderr.count("\n") == 1
 
 
+def test_a_damaged_tiff_gives_one_line(tmp_path):
+    Image.fromarray(disc()).save(path := tmp_path / "a.tiff")
+    samples_per_pixel = struct.pack("<HHI", 277, 3, 1)
+    path.write_bytes(path.read_bytes().replace(samples_per_pixel + b"\x03\0", samples_per_pixel + b"\0\x08"))
+    fails_with(asciicam(path), "a.tiff")
+
+
 def test_flipped_bits_give_frames_or_a_clear_error(tmp_path, clip):
     rng, outcomes = np.random.default_rng(0), set()
     for _ in range(30):

@@ -1,6 +1,7 @@
 """Pictures and their animations, read by Pillow."""
 
 import itertools
+import logging
 import warnings
 from collections.abc import Generator, Iterator
 from importlib import import_module
@@ -24,6 +25,7 @@ for plugin in PLUGINS:
 ANIMATED = {"GIF", "PNG", "WEBP", "AVIF"}  # the further frames of other formats are pages or previews
 HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 ENOUGH_PIXELS = 2800  # on the shorter side, for the largest grid
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # it would log some damage beside our own message
 Image.MAX_IMAGE_PIXELS = None  # check_size has our limit, and a clearer message
 
 
