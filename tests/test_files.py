@@ -207,6 +207,12 @@ def test_a_name_is_only_a_name(tmp_path, monkeypatch, clip, name):
     assert_shows(name, quadrants())
 
 
+def test_tags_that_are_not_utf_8(tmp_path):
+    path = write_clip(tmp_path / "a.mkv", [disc()], setup=lambda video: video.metadata.update(title="cafe noir"))
+    path.write_bytes(path.read_bytes().replace(b"cafe noir", b"caf\xe9 noir"))
+    assert len(frames_of(path)) == 1
+
+
 def test_what_is_no_medium_gives_one_line(tmp_path):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "notes.txt").write_text("Shopping list\n" * 200)

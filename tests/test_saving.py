@@ -111,7 +111,9 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, suffix):
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 
     (earlier := tmp_path / f"a{suffix}").write_text("precious")
-    fails_with(asciicam("--demo", "--frames", 40, "-o", earlier, "--force", preexec_fn=no_room), "free some space")
+    env = {"PYTHONDONTWRITEBYTECODE": "1"}  # the limit would cut those files short too
+    done = asciicam("--demo", "--frames", 40, "-o", earlier, "--force", env=env, preexec_fn=no_room)
+    fails_with(done, "free some space")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
 
 

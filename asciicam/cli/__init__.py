@@ -30,7 +30,8 @@ def main() -> NoReturn:
     except BrokenPipeError:
         status = 0
     except KeyboardInterrupt as interruption:
-        status = getattr(interruption, "status", 128 + signal.SIGINT)
+        # At once: letting go of the output would flush it, and its reader may have stopped reading.
+        os._exit(getattr(interruption, "status", 128 + signal.SIGINT))
     except Exception:
         traceback.print_exc()
     # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.

@@ -26,7 +26,7 @@ class Mp4Writer(Writer):
 
     def add_frame(self, frame: TextFrame, time: float) -> None:
         container = self._container or self._open(frame)
-        width, height = self._video.width, self._video.height
+        width, height = self._video.codec_context.width, self._video.codec_context.height
         pixels = raster.rasterise(frame, raster.cell_size(frame, (width, height)))[:height, :width]
         top, left = (height - pixels.shape[0]) // 2, (width - pixels.shape[1]) // 2
         borders = top, height - pixels.shape[0] - top, left, width - pixels.shape[1] - left

@@ -19,6 +19,8 @@ from asciicam.options import MAX_PIXELS
 STALL_SECONDS = 10
 RTSP = {"rtsp": "rtsp,rtp,udp,tcp", "rtsps": "rtsps,rtp,srtp,udp,tcp,tls"}
 SCHEMES = ("http", "https", *RTSP)
+# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise. Later versions have no such option.
+LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 PLAYLIST = b"#EXTM3U"
 QUICK_START = {"analyzeduration": "500000"}  # microseconds; what is read to find the format is lag for good
 
@@ -116,5 +118,5 @@ def _open(
     target: object, protocols: str, options: dict[str, str] | None = None, kind: str | None = None, **more: Any
 ) -> InputContainer:
     options = {"protocol_whitelist": protocols, "max_pixels": str(MAX_PIXELS), **(options or {})}
-    container: InputContainer = av.open(target, "r", kind, options, metadata_errors="replace", **more)
+    container: InputContainer = av.open(target, "r", kind, options, **more, **LENIENT_TAGS)
     return container

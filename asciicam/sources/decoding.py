@@ -30,8 +30,8 @@ class Decoding:
         if not (videos := [stream for stream in videos if stream.codec_context]):
             raise AsciicamError(f"{name} has video in a codec that FFmpeg cannot decode; convert it first")
         # As ffmpeg chooses: a stream marked as the default, and then the largest.
-        self.video = max(videos, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
-        check_size(name, self.video.width, self.video.height)
+        self.video = max(videos, key=lambda s: (bool(s.disposition & Disposition.default), _pixels(s)))
+        check_size(name, self.video.codec_context.width, self.video.codec_context.height)
         sounds = [stream for stream in container.streams.audio if stream.codec_context]
         self.audio = max(sounds, key=lambda s: bool(s.disposition & Disposition.default), default=None)
         self.duration = container.duration / av.time_base if container.duration else None
@@ -44,7 +44,7 @@ class Decoding:
         if has_alpha and self._decoder.name in ALPHA_DECODERS:
             self._decoder = av.CodecContext.create(ALPHA_DECODERS[self._decoder.name], "r")
         self._decoder.thread_type = "SLICE" if low_delay and not self.duration else "AUTO"
-        if self.video.width * self.video.height >= FULL_HD:
+        if _pixels(self.video) >= FULL_HD:
             # No frame is predicted from these, and their block edges are far smaller than a cell.
             self._decoder.options = {"skip_loop_filter": "noref"}
         self._origin = (container.start_time or 0) / av.time_base
@@ -145,3 +145,7 @@ class Decoding:
                 return self._resampler.resample(frame)
         self._resampler = av.AudioResampler("s16", "stereo", SAMPLE_RATE)
         return self._resampler.resample(frame)
+
+
+def _pixels(stream: av.VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
