@@ -13,7 +13,8 @@ from asciicam.errors import AsciicamError, report
 
 def main() -> NoReturn:
     args = parse(sys.argv[1:])
-    output = _keep_native_messages_out()
+    # Never closed, since that would flush it, and its reader may have gone or stopped reading.
+    output = open(_keep_native_messages_out(), "wb")  # noqa: SIM115
     # A frame's arrays are too small for threads to pay, and idle ones spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
@@ -30,8 +31,7 @@ def main() -> NoReturn:
     except BrokenPipeError:
         status = 0
     except KeyboardInterrupt as interruption:
-        # At once: letting go of the output would flush it, and its reader may have stopped reading.
-        os._exit(getattr(interruption, "status", 128 + signal.SIGINT))
+        status = getattr(interruption, "status", 128 + signal.SIGINT)
     except Exception:
         traceback.print_exc()
     # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.

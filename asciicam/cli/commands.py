@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from asciicam.cli import environment
 from asciicam.cli.progress import progress_bar
@@ -18,16 +19,17 @@ from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Notify, Source
 
 
-def run(args: Namespace, output: int) -> int:
-    """Returns the exit status. `output` is the descriptor of the real standard output."""
+def run(args: Namespace, output: BinaryIO) -> int:
+    """Returns the exit status. `output` is the real standard output."""
     if args.info:
         from asciicam.cli.info import describe
 
-        os.write(output, describe(args.model, args.device, output).encode(errors="replace"))
+        output.write(describe(args.model, args.device, output.fileno()).encode(errors="replace"))
+        output.flush()
     elif args.output:
         _save(args)
-    elif environment.is_screen(output):
-        return _view(args, output)
+    elif environment.is_screen(output.fileno()):
+        return _view(args, output.fileno())
     else:
         _pipe(args, output)
     return 0
@@ -70,18 +72,17 @@ def _view(args: Namespace, screen: int) -> int:
     return viewer.return_code or 0
 
 
-def _pipe(args: Namespace, output: int) -> None:
+def _pipe(args: Namespace, output: BinaryIO) -> None:
     from asciicam.outputs.text import TextWriter
 
-    terminal = os.isatty(output)
-    cols = min(os.get_terminal_size(output).columns, MAX_COLS) if terminal else 0
+    terminal = output.isatty()
+    cols = min(os.get_terminal_size(output.fileno()).columns, MAX_COLS) if terminal else 0
     conversion = _conversion(args, _renderer(args, cols or DEFAULT_COLS, "none"))
     Interruptions()  # so that a progress bar is cleared away
-    writer = TextWriter(open(output, "wb"))  # noqa: SIM115
     # A bar would get in the way of a pager, and only a deep network keeps anyone waiting for a frame.
     with progress_bar("Drawing", conversion.renderer.network.deep and not terminal) as progress:
         try:
-            conversion.run(writer, progress)
+            conversion.run(TextWriter(output), progress)
         except BrokenPipeError:
             raise
         except OSError as error:

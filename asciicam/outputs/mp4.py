@@ -63,12 +63,8 @@ class Mp4Writer(Writer):
         # Without B-frames packets stay in order, so uneven frame times need no guessed durations.
         self._video = self._container.add_stream("libx264", 30, {"preset": "superfast", "crf": "23", "bf": "0"})
         width, height = (cells * pixels for cells, pixels in zip(frame.size, raster.cell_size(frame), strict=True))
-        self._video.width, self._video.height, self._video.pix_fmt = (
-            width + width % 2,
-            height + height % 2,
-            "yuv420p",
-        )
         codec = self._video.codec_context
+        codec.width, codec.height, codec.pix_fmt = width + width % 2, height + height % 2, "yuv420p"
         codec.time_base, codec.thread_type = Fraction(1, TICKS), "AUTO"
         codec.colorspace, codec.color_range = Colorspace.ITU601, ColorRange.MPEG  # what OpenCV converts to
         if self.has_sound:
