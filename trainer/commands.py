@@ -11,12 +11,8 @@ from trainer import runs
 from trainer.dataset import Dataset
 from trainer.run import Run, Settings
 
-SIZES = {
-    "scenes": (60, 1500),
-    "outlines": (40, None),
-    "fonts": (100, 1000),
-    "folder": (None, None),
-}  # quick, full
+QUICK_SIZES = {"scenes": 60, "outlines": 40, "fonts": 100}
+FULL_SIZES = {"scenes": 1500, "fonts": 1000}  # the other recipes take all that they find
 # Changes to the published recipe, which is what `Settings` defaults to.
 COMPACT: dict[str, Any] = {"epochs": 8, "learning_rate": 0.01, "schedule": "cosine"}
 TIMED: dict[str, Any] = {"epochs": 10**9, "schedule": "cosine", "validation_size": 2000}
@@ -30,14 +26,14 @@ def dataset(args: Namespace) -> None:
     from trainer import fonts, pictures
     from trainer.recipes import folder, outlines, scenes, typefaces
 
-    size = args.size or SIZES[args.recipe][not args.quick]
+    size = args.size or (QUICK_SIZES if args.quick else FULL_SIZES).get(args.recipe, 0)
     if args.recipe == "scenes":
-        built = scenes.build(args.style, size or 1, pictures.photo_paths(args.images), args.seed)
+        built = scenes.build(args.style, size, pictures.photo_paths(args.images), args.seed)
     elif args.recipe == "outlines":
         paths = fonts.find(args.fonts)
         built = outlines.build(paths[:: max(1, len(paths) // size)][:size] if size else paths, args.seed)
     elif args.recipe == "fonts":
-        built = typefaces.build(fonts.find(args.fonts), size or 1, args.seed)
+        built = typefaces.build(fonts.find(args.fonts), size, args.seed)
     elif len(args.images) == 1:
         built = folder.build(args.images[0], args.seed)
     else:
@@ -102,7 +98,7 @@ def compare(args: Namespace) -> None:
         data = Dataset.open(args.data)
     else:
         found = (data for data in Dataset.all() if data.about.recipe == "scenes")
-        data = next(found, None) or scenes.build("lines", SIZES["scenes"][0] or 1, pictures.photo_paths([]), 0)
+        data = next(found, None) or scenes.build("lines", QUICK_SIZES["scenes"], pictures.photo_paths([]), 0)
 
     from trainer.compare import compare
 

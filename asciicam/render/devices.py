@@ -16,7 +16,6 @@ ort.disable_telemetry_events()
 ort.set_default_logger_severity(4)
 
 CUDA = "CUDAExecutionProvider"
-# A software Vulkan driver, such as Mesa's lavapipe or SwiftShader, is only the CPU in disguise.
 GPU_VENDORS = {0x1002, 0x1022, 0x106B, 0x10DE, 0x13B5, 0x5143, 0x8086}
 
 
@@ -84,7 +83,7 @@ def on_cuda_in_half_precision(model: bytes) -> Session:
 
 def on_webgpu(model: bytes) -> Session:
     adapters = _webgpu_adapters()
-    real = [adapter for adapter in adapters if adapter.device.vendor_id in GPU_VENDORS and _is_gpu(adapter)]
+    real = [adapter for adapter in adapters if _is_gpu(adapter.device)]
     options = _options()
     options.add_provider_for_devices((real or adapters)[:1], {})
     with _quietly():
@@ -125,7 +124,6 @@ def _load_cuda() -> None:
         ort.preload_dlls()
 
 
-@cache
 def _webgpu_adapters() -> list[Any]:
     try:
         import onnxruntime_ep_webgpu as plugin
@@ -142,8 +140,9 @@ def _register(library: str) -> None:
     ort.register_execution_provider_library("webgpu", library)
 
 
-def _is_gpu(adapter: Any) -> bool:
-    return bool(adapter.device.type == ort.OrtHardwareDeviceType.GPU)
+def _is_gpu(hardware: Any) -> bool:
+    """A software Vulkan driver, such as Mesa's lavapipe or SwiftShader, is only the CPU in disguise."""
+    return bool(hardware.type == ort.OrtHardwareDeviceType.GPU and hardware.vendor_id in GPU_VENDORS)
 
 
 def _options() -> Any:

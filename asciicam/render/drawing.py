@@ -47,21 +47,21 @@ class Drawing:
         self._result = None  # in case `progress` raises
         self._exposure.pace(self._steady.upheaval)
         prepared = PREPARE[self._metadata.style](self._steady.luma, self._exposure, self._detail)
-        self._choose(prepared, self._steady.upheaval, progress)
+        self._choose(prepared, self._steady.upheaval < CALM, progress)
         self._result = self._colour_in(self._steady.colours)
         return self._result
 
-    def _choose(self, prepared: Array, upheaval: float, progress: Callable[[float], None]) -> None:
+    def _choose(self, prepared: Array, calm: bool, progress: Callable[[float], None]) -> None:
         geometry = self._metadata.geometry
         changed = np.ones(self._chosen.shape, bool)
-        if upheaval < CALM:
+        if calm:
             changed = geometry.touched((cv2.absdiff(prepared, self.seen) > TOLERANCE).view(np.uint8))
         asked = changed & geometry.touched(prepared)
         tiles = geometry.slice(prepared, asked)
         answers = self._network.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
         self._chosen[changed] = 0
         self._chosen[asked] = answers
-        self.seen = copy_cells(prepared, self.seen, changed) if upheaval < CALM else prepared
+        self.seen = copy_cells(prepared, self.seen, changed) if calm else prepared
 
     def _colour_in(self, colours: Array | None) -> tuple[Array, Array | None]:
         if colours is None:
