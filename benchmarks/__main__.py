@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import jobs, library, viewer
+from benchmarks import devices, jobs, library, viewer
 from benchmarks.footage import Footage
 
 TABLES = {
@@ -11,6 +11,7 @@ TABLES = {
     "waits": viewer.waits,
     "piping": jobs.piping,
     "saving": jobs.saving,
+    "devices": devices.on_each_device,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Needs Debian's libchafa0, mpv and timg.")

@@ -20,7 +20,7 @@ from asciicam.options import PRINTABLE
 from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.network import MODELS
 from tests.media import asciicam, disc
-from trainer import batches, commands, export, fonts, networks, training
+from trainer import commands, export, fonts, networks, training
 from trainer.arguments import parse
 from trainer.dataset import Dataset
 from trainer.designs import DESIGNS
@@ -70,16 +70,16 @@ def test_data_sets_are_seeded(trainer):
 
 def test_an_interrupted_training_resumes_to_the_same_weights(trainer, monkeypatch):
     trainer("dataset", "--size", 2)
-    settings, batch = Settings("compact", ["runs/scenes-1"], epochs=4, batch_size=64), batches.batch
+    settings, schedule = Settings("compact", ["runs/scenes-1"], epochs=4, batch_size=64), training._schedule
     whole = training.train(settings)
 
-    def interrupting(datasets, step, *rest):
+    def interrupting(name, share_done, step):
         if step == whole.step * 2 // 3:
             raise KeyboardInterrupt
-        return batch(datasets, step, *rest)
+        return schedule(name, share_done, step)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(batches, "batch", interrupting)
+        patch.setattr(training, "_schedule", interrupting)
         training.train(settings)
     assert 0 < Run.newest().step < whole.step
     resumed = training.train(settings)

@@ -13,7 +13,7 @@ from trainer.dataset import Dataset
 def batch(
     datasets: list[Dataset], step: int, size: int, shape: tuple[int, ...], seed: int, augment: bool
 ) -> tuple[Array, Array]:
-    """An equal share from each data set. Targets are labels, or probabilities if any set has costs."""
+    """An equal share from each data set, as bytes. Targets are labels, or probabilities if any set has costs."""
     soft = any(dataset.costs is not None for dataset in datasets)
     share = max(1, size // len(datasets))
     tiles, targets = [], []
@@ -26,7 +26,7 @@ def batch(
             chosen = distort(chosen, np.random.default_rng([seed, step]))
         tiles.append(resize(chosen, shape))
         targets.append(_probabilities(dataset, indices) if soft else dataset.labels[indices])
-    return np.concatenate(tiles).astype(np.float32), np.concatenate(targets)
+    return np.concatenate(tiles), np.concatenate(targets)
 
 
 def steps_per_epoch(dataset: Dataset, share: int) -> int:

@@ -1,8 +1,10 @@
 """The training loop."""
 
+import itertools
 import math
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from rich.progress import Progress
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
+from asciicam.playback.read_ahead import read_ahead
 from trainer import batches, runs
 from trainer.dataset import Dataset
 from trainer.networks import NETWORKS, widen
@@ -58,25 +61,30 @@ def fit(model: keras.Model, datasets: list[Dataset], run: Run, log: Callable[[st
         by_time = run.seconds / 60 / settings.minutes if settings.minutes else 0
         return max(by_time, run.step / (settings.epochs * epoch_steps))
 
+    def batch(step: int) -> tuple[Array, Array]:
+        shape = model.input_shape[1:]
+        return batches.batch(datasets, step, settings.batch_size, shape, settings.seed, settings.augment)
+
+    # The best weights are saved from a twin without the optimiser's state, and in float32, which export needs.
+    twin = _build(run, "float32") if settings.mixed_precision else keras.Model(model.inputs[0], model.outputs[0])
+    # A GPU learns from a batch in about the time that it takes to make one.
+    upcoming = read_ahead((batch(step) for step in itertools.count(run.step)), 4)
     started, saved_at, recent = time.monotonic() - run.seconds, run.seconds, []
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    with closing(upcoming), Progress(console=Console(stderr=True), transient=True) as progress:
         bar = progress.add_task(f"Training {run.folder}", total=1)
         while not run.finished:
             before = share_done()
             model.optimizer.learning_rate = settings.learning_rate * _schedule(settings.schedule, before, run.step)
-            shape = model.input_shape[1:]
-            tiles, targets = batches.batch(
-                datasets, run.step, settings.batch_size, shape, settings.seed, settings.augment
-            )
             model.reset_metrics()
-            recent.append(model.train_on_batch(tiles, targets))
+            recent.append(model.train_on_batch(*next(upcoming)))
             run.step, run.seconds = run.step + 1, time.monotonic() - started
             progress.update(bar, completed=share_done())
 
             milestone = int(share_done() * milestones) > int(before * milestones)
             if validated := milestone or run.step % epoch_steps == 0:
                 mean_loss, accuracy = np.mean(recent, axis=0).tolist()
-                log(_validate(model, datasets, run, epoch=run.step / epoch_steps, loss=mean_loss, accuracy=accuracy))
+                figures = {"epoch": run.step / epoch_steps, "loss": mean_loss, "accuracy": accuracy}
+                log(_validate(model, twin, datasets, run, figures))
                 run.finished, recent = share_done() >= 1 or _out_of_patience(run), []
             if validated or run.seconds - saved_at > CHECKPOINT_SECONDS:
                 _save_checkpoint(model, run)
@@ -103,7 +111,9 @@ def _schedule(name: str, share_done: float, step: int) -> float:
     return min(1, (step + 1) / 100) * (1 + math.cos(math.pi * share_done)) / 2
 
 
-def _validate(model: keras.Model, datasets: list[Dataset], run: Run, **figures: float) -> str:
+def _validate(
+    model: keras.Model, twin: keras.Model, datasets: list[Dataset], run: Run, figures: dict[str, float]
+) -> str:
     """Add to the history, keep the weights if they are the best so far, and describe the result."""
     accuracies = []
     for dataset in datasets:
@@ -112,10 +122,6 @@ def _validate(model: keras.Model, datasets: list[Dataset], run: Run, **figures: 
         accuracies.append(float(np.mean(guesses == dataset.labels[indices])))
     score = sum(accuracies) / len(accuracies)
     if all(score > earlier["validation_accuracy"] for earlier in run.history):
-        # A twin without the optimiser's state, and in float32, which export needs.
-        twin = (
-            _build(run, "float32") if run.settings.mixed_precision else keras.Model(model.inputs[0], model.outputs[0])
-        )
         twin.set_weights(model.get_weights())
         twin.save(draft := run.folder / "draft.keras")
         draft.replace(run.best_weights)
