@@ -16,6 +16,14 @@ ort.disable_telemetry_events()
 ort.set_default_logger_severity(4)
 
 CUDA = "CUDAExecutionProvider"
+CUDA_OPTIONS = {
+    "cudnn_conv_algo_search": "HEURISTIC",
+    "prefer_nhwc": "1",  # the layout of the tensor cores, and a fifth faster
+    # These two save nearly a third of the memory, and cost no time.
+    "cudnn_conv_use_max_workspace": "0",
+    "arena_extend_strategy": "kSameAsRequested",
+}
+CUDA_BATCH = 1024  # holds the inked cells of most frames at 100 columns; InceptionV3 needs megabytes for each
 GPU_VENDORS = {0x1002, 0x1022, 0x106B, 0x10DE, 0x13B5, 0x5143, 0x8086}
 
 
@@ -29,7 +37,7 @@ class Session:
     def __init__(self, runtime: Any, device: str, largest_batch: int, software: bool = False) -> None:
         self.runtime, self.device, self.software = runtime, device, software
         self.largest_batch = largest_batch  # in tiles, for a deep network
-        self.pads = device.startswith("CUDA")  # cuDNN plans anew whenever the batch changes shape
+        self.pads = device.startswith("CUDA")  # cuDNN takes a quarter of a second to plan for each new shape
         self._provider = runtime.get_providers()[0]
         runtime.disable_fallback()  # it would print to standard output, and go on quietly on the CPU
 
@@ -68,10 +76,10 @@ def on_cpu(model: bytes, deep: bool) -> Session:
 def on_cuda(model: bytes) -> Session:
     _load_cuda()
     with _quietly():
-        runtime = ort.InferenceSession(model, _options(), [(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"})])
+        runtime = ort.InferenceSession(model, _options(), [(CUDA, CUDA_OPTIONS)])
     if CUDA not in runtime.get_providers():
         raise Unavailable("CUDA or cuDNN did not load; install asciicam with its `cuda` extra")
-    return BoundSession(runtime, "CUDA", 4096)
+    return BoundSession(runtime, "CUDA", CUDA_BATCH)
 
 
 def on_cuda_in_half_precision(model: bytes) -> Session:
@@ -90,7 +98,7 @@ def on_webgpu(model: bytes) -> Session:
         runtime = ort.InferenceSession(model, options)
     if runtime.get_providers()[0] != adapters[0].ep_name:
         raise Unavailable("it found no adapter; install a Vulkan, Metal or Direct3D 12 driver")
-    return Session(runtime, "WebGPU" if real else "WebGPU (software)", 128, software=not real)
+    return Session(runtime, "WebGPU" if real else "WebGPU (software)", 256, software=not real)
 
 
 GPUS: dict[str, Callable[[bytes], Session]] = {
@@ -106,7 +114,8 @@ def to_half_precision(model: bytes) -> bytes:
         from onnxruntime.transformers.float16 import convert_float_to_float16
     except ImportError:
         raise Unavailable("install asciicam with its `cuda` extra") from None
-    graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Resize"])
+    # Eight-bit weights are restored by a Mul, which is done once, on loading, only if it stays in float32.
+    graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Mul", "Resize"])
     converted: bytes = graph.SerializeToString()
     return converted
 

@@ -113,6 +113,9 @@ class Network:
         """Race every GPU that works against the CPU, on about a frame's worth of tiles."""
         seconds: dict[Session, float] = {}
         for name, start in devices.GPUS.items():
+            if not self.deep and (ahead := min(seconds, key=seconds.__getitem__, default=self._cpu)) is not self._cpu:
+                self.passed_over[name] = f"it would only delay the start, since {ahead.device} is fast enough"
+                continue
             try:
                 session = start(model)
                 if session.software and self._wanted == "auto":
