@@ -52,7 +52,7 @@ class Conversion:
         start = self.start
         while True:
             began, first = self.end, True
-            with closing(read_ahead(self.source.read(start, self.sound), 1 if self.source.live else 3)) as items:
+            with closing(read_ahead(self._scaled(start), 1 if self.source.live else 3)) as items:
                 for item in items:
                     offset = began if self.source.live else began - start
                     if isinstance(item, Frame) and first:
@@ -65,6 +65,12 @@ class Conversion:
             if not (self.loop and self.source.seekable and not self.source.still):
                 return
             start = 0
+
+    def _scaled(self, start: float) -> Generator[Frame | Sound, None, None]:
+        """Scaling on the reader's thread spares the one that draws, and gives the decoder its buffers back at once."""
+        with closing(self.source.read(start, self.sound)) as items:
+            for item in items:
+                yield replace(item, image=self.renderer.scaled(item.image)) if isinstance(item, Frame) else item
 
     def _share(self, frame: Frame, part: float) -> float | None:
         if count := 1 if self.source.still else self.frames:

@@ -56,7 +56,8 @@ class Drawing:
         changed = np.ones(self._chosen.shape, bool)
         if calm:
             changed = geometry.touched((cv2.absdiff(prepared, self.seen) > TOLERANCE).view(np.uint8))
-        asked = changed & geometry.touched(prepared)
+        # A fifth of the tiles that a line touches have it only on their rim, where it is a neighbour's to draw.
+        asked = changed & geometry.without_rim.touched(prepared)
         tiles = geometry.slice(prepared, asked)
         answers = self._network.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
         self._chosen[changed] = 0

@@ -23,7 +23,7 @@ _OPEN_SHADOWS = (255 * ((np.arange(256) + 16) / 271) ** 0.85).astype(np.uint8)
 def find_lines(luma: Array, exposure: Exposure, detail: int = 0) -> Array:
     """255 on a line and 0 elsewhere."""
     layers = strokes.separate(cv2.GaussianBlur(cv2.LUT(luma, _OPEN_SHADOWS), (3, 3), 0), exposure)
-    upright, level = _line_strengths(layers)
+    upright, level = _line_strength(layers, 1, 0, UPRIGHT_STROKES), _line_strength(layers, 0, 1, LEVEL_STROKES)
     strength, strictness = cv2.add(upright, level), DETAIL_STEP**-detail
 
     [strongest] = quantiles(strength[::5, ::5], 0.985)
@@ -41,23 +41,20 @@ def find_lines(luma: Array, exposure: Exposure, detail: int = 0) -> Array:
     return _without_specks(lines, strength, threshold, layers.pen)
 
 
-def _line_strengths(layers: strokes.Layers) -> tuple[Array, Array]:
-    """Of upright lines and of level ones.
+def _line_strength(layers: strokes.Layers, dx: int, dy: int, stroke_weight: float) -> Array:
+    """Of the lines that one crosses by going in the direction (dx, dy).
 
     A border peaks in the first derivative and a stroke in the second, so their sum peaks once on either.
     """
+    slope = cv2.convertScaleAbs(cv2.Sobel(layers.ground, cv2.CV_16S, dx, dy), alpha=BORDERS)
     reach, blur = (layers.pen + 1) // 4, layers.pen // 2 | 1
-    across, along = np.zeros(2 * reach + 1), np.array([1, 2, 1]) / 4
-    across[[0, reach, -1]] = np.array([-1, 2, -1]) / reach**1.4
-    crests = (
-        cv2.sepFilter2D(layers.strokes, -1, UPRIGHT_STROKES * across, along),
-        cv2.sepFilter2D(layers.strokes, -1, along, LEVEL_STROKES * across),
-    )
-    upright, level = (
-        cv2.GaussianBlur(cv2.add(cv2.convertScaleAbs(slope, alpha=BORDERS), crest), (blur, blur), 0)
-        for slope, crest in zip(cv2.spatialGradient(layers.ground), crests, strict=True)
-    )
-    return upright, level
+    if reach == 1:  # the same filter as below, in under half the time
+        crest = cv2.Sobel(layers.strokes, -1, 2 * dx, 2 * dy, scale=-stroke_weight / 4)
+    else:
+        across, along = np.zeros(2 * reach + 1), np.array([1, 2, 1]) / 4
+        across[[0, reach, -1]] = np.array([-1, 2, -1]) * stroke_weight / reach**1.4
+        crest = cv2.sepFilter2D(layers.strokes, -1, *((across, along) if dx else (along, across)))
+    return cv2.GaussianBlur(cv2.add(slope, crest), (blur, blur), 0)
 
 
 @lru_cache(maxsize=4)
@@ -71,13 +68,14 @@ def _off_centre(height: int, width: int) -> Array:
 def _without_specks(lines: Array, strength: Array, threshold: float, pen: int) -> Array:
     """Drop short, faint pieces. A speck may be an eye on a plain face, but among many others it is texture."""
     on_line = (lines.ravel() > 0).nonzero()[0]
-    y, x = np.divmod(on_line, lines.shape[1])
-    across = -(-lines.shape[1] // 8)
-    block = (y >> 3) * across + (x >> 3)
+    width, across = lines.shape[1], -(-lines.shape[1] // 8)
+    y = on_line // width
+    block = (y >> 3) * across + ((on_line - y * width) >> 3)
     counts = np.bincount(block, minlength=-(-len(lines) // 8) * across).astype(np.float32)
     crowding = cv2.blur(counts.reshape(-1, across), (2 * pen + 1, 2 * pen + 1))  # line pixels in a block of 64
     needed = ((SHORTEST + (0.8 * crowding) ** 2) * pen / strokes.FINEST_PEN).take(block)
-    piece: Array = cv2.connectedComponents(lines)[1].take(on_line)
+    labels = cv2.CV_16U if len(on_line) < 0xFFFF else cv2.CV_32S  # short ones are a third faster
+    piece: Array = cv2.connectedComponents(lines, ltype=labels)[1].take(on_line).astype(np.intp)
     worth = np.bincount(piece, strength.take(on_line) / needed)
     lines.put(on_line[worth.take(piece) < threshold], 0)
     return lines

@@ -1,6 +1,6 @@
 """Levels that follow the picture without pumping."""
 
-import numpy as np
+import cv2
 
 from asciicam.arrays import Array
 
@@ -33,7 +33,9 @@ class Exposure:
         return level
 
 
-def quantiles(levels: Array, *shares: float) -> list[int]:
-    """The values that those shares of a uint8 array lie below; several times faster than numpy's."""
-    below = np.bincount(levels.ravel(), minlength=1).cumsum()
-    return [int(below.searchsorted(share * below[-1])) for share in shares]
+def quantiles(levels: Array, *shares: float, mask: Array | None = None) -> list[int]:
+    """The values that those shares of a uint8 plane lie below; several times faster than numpy's."""
+    below = cv2.calcHist([levels], [0], mask, [256], [0, 256]).cumsum(dtype=float)
+    total = float(below[-1])
+    values: list[int] = below.searchsorted([share * total for share in shares]).tolist()
+    return values

@@ -34,6 +34,20 @@ class Image(ABC):
         """Luma stretched to `detail`, and each cell's mean colour if there is a `grid`."""
 
 
+class ScaledImage(Image):
+    """The planes of an image, taken ahead of time. They suit only the renderer that took them, and only once."""
+
+    def __init__(self, size: Size, planes: Planes) -> None:
+        self._size, self._planes = size, planes
+
+    @property
+    def size(self) -> Size:
+        return self._size
+
+    def planes(self, detail: Size, grid: Size | None) -> Planes:
+        return self._planes
+
+
 @dataclass(frozen=True)
 class ArrayImage(Image):
     """An image over uint8 RGB or RGBA pixels."""

@@ -16,7 +16,7 @@ from asciicam.errors import AsciicamError
 from asciicam.options import Background, Depth, Device, ModelStyle, Style
 from asciicam.render.drawing import Drawing
 from asciicam.render.frame import TextFrame
-from asciicam.render.image import ArrayImage, Image, Planes
+from asciicam.render.image import ArrayImage, Image, Planes, ScaledImage
 from asciicam.render.network import Network, load
 
 __all__ = ["Renderer", "TextFrame"]
@@ -88,6 +88,10 @@ class Renderer:
         """Forget the frames so far, as after a seek."""
         self._drawing = None
 
+    def scaled(self, image: Image) -> Image:
+        """The first step of `render`, which owes nothing to earlier frames, so another thread may take it."""
+        return ScaledImage(image.size, self._planes(image, self._grid(image.size)))
+
     @_on_one_thread()
     def render(self, picture: Array | Image, progress: Callable[[float], None] = lambda _: None) -> TextFrame:
         """Draw uint8 RGB or RGBA pixels. `progress` hears the share done, and may raise to give up."""
@@ -96,7 +100,7 @@ class Renderer:
         on_paper = self.background == "light"
         if self._drawing is None or self._drawing.grid != grid:
             self._drawing = Drawing(self.network, grid, self.charset, self.detail, on_paper)
-        planes = image.planes(self.network.metadata.geometry.pixels(grid), None if self.color == "none" else grid)
+        planes = self._planes(image, grid)
         if self.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
         glyphs, colours = self._drawing.draw(self._ink_amount(planes), planes.colours, progress)
@@ -105,6 +109,9 @@ class Renderer:
             glyphs[:, 1::2] = ord(" ")
             colours = None if colours is None else colours.repeat(2, axis=1)[:, : self.cols].copy()
         return TextFrame(glyphs, colours, self.color, self.background, self.cell_aspect)
+
+    def _planes(self, image: Image, grid: Size) -> Planes:
+        return image.planes(self.network.metadata.geometry.pixels(grid), None if self.color == "none" else grid)
 
     def _grid(self, size: Size) -> Size:
         grid = (self.cols + 1) // 2 if self.spaced else self.cols, self.rows(size)

@@ -55,7 +55,8 @@ class Steady:
     def _changed_cells(self, half: Array) -> Array:
         darkest, lightest, _, _ = cv2.minMaxLoc(half)
         whole_range, brightness = FINE * (lightest - darkest), scale(half, self._grid)
-        step, drift, self._previous = self._change(half, self._previous), self._change(half, self._held), half
+        step = self._change(half, self._previous)
+        drift, self._previous = step if self._held is self._previous else self._change(half, self._held), half
         noise = int(min(self._measure_noise(step, brightness), 0.4 * whole_range))
         tolerance = max(noise, int(SMALLEST_CHANGE * whole_range))
         self.upheaval = np.count_nonzero(step > max(noise, int(UPHEAVAL * whole_range))) / step.size
@@ -77,7 +78,7 @@ class Steady:
     def _measure_noise(self, step: Array, brightness: Array) -> float:
         """The most that noise alone changes a cell, judged by the quiet ones."""
         # Black bars and burnt-out windows have no noise, so they have no say.
-        quieter, quiet = quantiles(step[(brightness > 6) & (brightness < 249)], 0.1, 0.3)
+        quieter, quiet = quantiles(step, 0.1, 0.3, mask=((brightness > 6) & (brightness < 249)).view(np.uint8))
         # Coarse grain averages out less within a cell: the quiet cells differ more, and the tail is longer.
         tail = min(max(1.9 * (quiet / max(quieter, 1)) ** 2, 3), 5.5)
         measured = min(tail * quiet, MOST_NOISE)

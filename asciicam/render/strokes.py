@@ -26,7 +26,7 @@ def separate(luma: Array, exposure: Exposure) -> Layers:
     ground = _without_strokes(luma, pen)
     dark, light = cv2.subtract(ground, luma), cv2.subtract(luma, ground)
     # In a photograph light strokes are highlights, which nobody would draw. On a blackboard they are all there is.
-    chalk = min(1, HIGHLIGHTS * max(1, cv2.mean(light)[0] / (2 * cv2.mean(dark)[0] + 1e-3)))
+    chalk = min(1, HIGHLIGHTS * max(1, cv2.sumElems(light)[0] / (2 * cv2.sumElems(dark)[0] + 1e-3 * luma.size)))
     return Layers(ground, cv2.addWeighted(dark, 1, light, exposure.follow("chalk", chalk, slack=0.1), 0), pen)
 
 

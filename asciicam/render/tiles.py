@@ -1,6 +1,7 @@
 """Cutting a prepared picture into one tile per cell."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -39,6 +40,11 @@ class Geometry:
         if wanted is not None:
             chosen = chosen.take(np.flatnonzero(wanted), axis=0)
         return chosen.view(plane.dtype).reshape(-1, height, width)
+
+    @cached_property
+    def without_rim(self) -> "Geometry":
+        """The same cells, with a pixel less of any margin."""
+        return Geometry(self.cell, (max(0, self.margin[0] - 1), max(0, self.margin[1] - 1)))
 
     def touched(self, plane: Array) -> Array:
         """Which cells have a pixel above zero in their tile: bool, (rows, cols)."""

@@ -1,7 +1,6 @@
 """Opening files, pipes and URLs with FFmpeg, which is told exactly what each may reach."""
 
 import os
-import ssl
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -74,6 +73,8 @@ def url(address: str) -> Origin:
 
 
 def _rtsp(address: str, name: str) -> Origin:
+    import ssl
+
     options = QUICK_START | {"tls_verify": "1", "rtsp_flags": "prefer_tcp"}
     if authorities := ssl.get_default_verify_paths().cafile:
         options["ca_file"] = authorities
@@ -104,8 +105,8 @@ def explain(error: Exception, origin: Origin) -> AsciicamError:
     error = origin.failure() or error
     if isinstance(error, av.error.ExitError | TimeoutError):
         return AsciicamError(f"{origin.name} stalled, sending nothing for {STALL_SECONDS} s or more; check the stream")
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return AsciicamError(f"{origin.name} has an untrusted TLS certificate ({error.verify_message})")
+    if distrust := getattr(error, "verify_message", None):
+        return AsciicamError(f"{origin.name} has an untrusted TLS certificate ({distrust})")
     if origin.kind == "url" and not isinstance(error, av.error.InvalidDataError):
         return AsciicamError(
             f"cannot read {origin.name}: {getattr(error, 'strerror', None) or error}; check the address"

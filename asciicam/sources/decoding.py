@@ -47,6 +47,7 @@ class Decoding:
         if _pixels(self.video) >= FULL_HD:
             # No frame is predicted from these, and their block edges are far smaller than a cell.
             self._decoder.options = {"skip_loop_filter": "noref"}
+        self._time_base = self.video.time_base
         self._origin = (container.start_time or 0) / av.time_base
         self._usual_gap = 1 / min(max(float(self.video.guessed_rate or 25), 0.1), 1000)
         self._pixel_aspect = float(self.video.sample_aspect_ratio or 1)
@@ -84,7 +85,7 @@ class Decoding:
             try:
                 for packet in self.container.demux():
                     if packet.size:
-                        length = float((packet.duration or 0) * (packet.time_base or 0))
+                        length = _seconds(packet.duration or 0, packet.time_base)
                         self.reached = max(self.reached, self._time(packet) + length)
                         yield packet
                 return
@@ -95,7 +96,7 @@ class Decoding:
 
     def _time(self, packet: Any) -> float:
         stamp = packet.dts if packet.pts is None else packet.pts
-        return self.reached if stamp is None else float(stamp * packet.time_base) - self._origin
+        return self.reached if stamp is None else _seconds(stamp, packet.time_base) - self._origin
 
     def _frames(self, packet: Any) -> Iterator[Frame]:
         try:
@@ -107,7 +108,7 @@ class Decoding:
             self.damaged_packets += frame.is_corrupt
             if self._orientation is None:
                 self._orientation = Orientation.of(frame)
-            duration = float(frame.duration * (self.video.time_base or 0))
+            duration = _seconds(frame.duration, self._time_base)
             duration = duration if 0 < duration < (self.duration or BREAK_SECONDS) + 1 else self._usual_gap
             image = VideoImage(frame, self._orientation, self._pixel_aspect)
             self._last = Frame(image, self._frame_time(frame.pts), duration)
@@ -119,7 +120,7 @@ class Decoding:
         if stamp is None:
             self.timed = False
             return expected
-        time = float(stamp * (self.video.time_base or 0)) - self._origin
+        time = _seconds(stamp, self._time_base) - self._origin
         if self._last is None:
             return max(0.0, time)
         if time < self._last.time - 1 or time > max(expected + BREAK_SECONDS, (self.duration or 0) + 1):
@@ -145,6 +146,11 @@ class Decoding:
                 return self._resampler.resample(frame)
         self._resampler = av.AudioResampler("s16", "stereo", SAMPLE_RATE)
         return self._resampler.resample(frame)
+
+
+def _seconds(ticks: int, time_base: Any) -> float:
+    """Many times faster than multiplying by the fraction itself."""
+    return float(ticks * time_base.numerator / time_base.denominator) if time_base else 0.0
 
 
 def _pixels(stream: av.VideoStream) -> int:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from asciicam.errors import AsciicamError, printable
 from asciicam.sources.base import Notify, Source
-from asciicam.sources.picture import open_picture
 
 URL = re.compile(r"([a-z][a-z0-9+.-]*)://", re.IGNORECASE)
+# Matroska, AVI, MP4 and QuickTime. Loading Pillow only to hear that they are no pictures is a tenth of the start.
+SURELY_VIDEO = re.compile(rb"\x1aE\xdf\xa3|RIFF....AVI |....ftyp(iso|mp4|qt|M4V)", re.DOTALL)
 
 
 def open_source(name: str, notify: Notify) -> Source:
@@ -34,8 +35,11 @@ def open_source(name: str, notify: Notify) -> Source:
             file = open(name if opened is None else opened, "rb")  # noqa: SIM115 - the source keeps it
     except OSError as error:
         raise AsciicamError(f"cannot open {printable(name)}: {error.strerror}; check the path") from None
-    if file and (picture := open_picture(file, shown, notify)):
-        return picture
+    if file and not SURELY_VIDEO.match(file.peek()):
+        from asciicam.sources.picture import open_picture
+
+        if picture := open_picture(file, shown, notify):
+            return picture
 
     from asciicam.sources import containers, video
 

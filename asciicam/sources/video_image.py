@@ -1,6 +1,7 @@
 """A decoded video frame as an upright sRGB image, scaled before anything else is done to it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -8,12 +9,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from av import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, ColorTrc
 
 from asciicam.arrays import Array, Size
 from asciicam.render.image import ArrayImage, Image, Planes, scale
 
-PLANAR_YUV = re.compile(r"yuv[ja]?4\d\dp(\d+le)?")
+PLANAR_YUV = re.compile(r"yuv(?:(?P<full>j)|a)?4\d\dp(?:(?P<bits>\d+)le)?")
 HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 # The shares of red and blue in luma, by FFmpeg's number for the colour space.
 BT601 = (0.299, 0.114)
@@ -47,6 +49,11 @@ class Orientation(NamedTuple):
         return cv2.flip(plane, 0) if self.flip_y else plane
 
 
+class _Layout(NamedTuple):
+    extra_bits: int  # beyond eight
+    full_range: bool
+
+
 @dataclass(frozen=True)
 class VideoImage(Image):
     frame: VideoFrame
@@ -59,29 +66,37 @@ class VideoImage(Image):
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         detail, grid = self.orientation.stored(detail), grid and self.orientation.stored(grid)
-        if PLANAR_YUV.fullmatch(self.frame.format.name) and self.frame.planes[0].line_size > 0:
-            planes = self._from_yuv(detail, grid)
+        layout, stored = _yuv_layout(self.frame.format.name), self.frame.planes
+        if layout and stored[0].line_size > 0:
+            planes = self._from_yuv(stored, layout, detail, grid)
         else:
             planes = ArrayImage(self.frame.to_ndarray(format="rgba")).planes(detail, grid)
         if self.frame.color_trc in HDR:
             planes = _tone_mapped(planes, self.frame.color_trc)
         return planes.map(self.orientation.apply)
 
-    def _from_yuv(self, detail: Size, grid: Size | None) -> Planes:
-        full = self.frame.color_range == ColorRange.JPEG or self.frame.format.name.startswith("yuvj")
-        luma = self._plane(0, detail)
+    def _from_yuv(self, stored: Sequence[VideoPlane], layout: _Layout, detail: Size, grid: Size | None) -> Planes:
+        def scaled(index: int, size: Size) -> Array:
+            plane = stored[index]
+            levels = np.frombuffer(memoryview(plane), "<u2" if layout.extra_bits else np.uint8)
+            small = scale(levels.reshape(plane.height, -1)[:, : plane.width], size)
+            return cv2.convertScaleAbs(small, alpha=0.5**layout.extra_bits) if layout.extra_bits else small
+
+        full = layout.full_range or self.frame.color_range == ColorRange.JPEG
+        luma = scaled(0, detail)
         luma = luma if full else cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
         colours = None
         if grid:
-            yuv = cv2.merge([scale(luma, grid), self._plane(1, grid), self._plane(2, grid)])
+            yuv = cv2.merge([scale(luma, grid), scaled(1, grid), scaled(2, grid)])
             colours = cv2.transform(yuv, _yuv_to_rgb(self.frame.colorspace, full))
-        return Planes(luma, colours, self._plane(3, detail) if len(self.frame.planes) > 3 else None)
+        return Planes(luma, colours, scaled(3, detail) if len(stored) > 3 else None)
 
-    def _plane(self, index: int, size: Size) -> Array:
-        plane, extra_bits = self.frame.planes[index], self.frame.format.components[0].bits - 8
-        levels = np.frombuffer(memoryview(plane), "<u2" if extra_bits else np.uint8)
-        small = scale(levels.reshape(plane.height, -1)[:, : plane.width], size)
-        return cv2.convertScaleAbs(small, alpha=0.5**extra_bits) if extra_bits else small
+
+@cache
+def _yuv_layout(pixel_format: str) -> _Layout | None:
+    """None unless its planes can be read as they are."""
+    match = PLANAR_YUV.fullmatch(pixel_format)
+    return _Layout(int(match["bits"] or 8) - 8, bool(match["full"])) if match else None
 
 
 @cache
