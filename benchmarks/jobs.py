@@ -23,6 +23,7 @@ def piping(footage: Footage) -> Iterator[list[str]]:
     clips = {
         "20 s of 1080p": footage.clip((1920, 1080), 30, 20),
         "20 s of grainy 1080p": footage.grainy_clip(),
+        "20 s of upright 1080p": footage.clip((1080, 1920), 30, 20),
         "3 s of 4K at 60": footage.clip((3840, 2160), 60, 3),
     }
     for name, clip in clips.items():

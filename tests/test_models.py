@@ -104,6 +104,14 @@ def test_cuda_gets_one_batch_of_one_shape_for_each_frame(with_gpu):
     assert gpu.batches == [100 * 38] * 3
 
 
+def test_a_small_network_does_not_wait_for_a_second_gpu_to_start(with_gpu):
+    renderer, _ = with_gpu()
+    started = []
+    devices.GPUS["WebGPU"] = started.append
+    assert renderer.network.device == "CUDA" and not started
+    assert "CUDA is fast enough" in renderer.network.passed_over["WebGPU"]
+
+
 @pytest.mark.parametrize(("traits", "reason"), [({"software": True}, "software"), ({"delay": 0.5}, "slower")])
 def test_auto_passes_over_a_gpu_that_would_not_help(with_gpu, traits, reason):
     renderer, _ = with_gpu(**traits)

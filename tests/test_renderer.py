@@ -8,6 +8,8 @@ from rich.console import Console
 from asciicam import AsciicamError, Renderer
 from asciicam.options import PRINTABLE
 from asciicam.outputs.raster import rasterise
+from asciicam.render.exposure import quantiles
+from asciicam.render.image import ArrayImage
 from asciicam.render.tiles import Geometry
 from tests.media import disc, quadrants
 
@@ -45,6 +47,20 @@ def test_tiles_are_the_cells_with_their_margins(cell, margin, seed):
     expected = np.lib.stride_tricks.sliding_window_view(padded, geometry.tile_shape)[:: cell[1], :: cell[0]]
     assert np.array_equal(geometry.slice(plane), expected.reshape(12, *geometry.tile_shape))
     assert np.array_equal(geometry.touched(plane), expected.any(axis=(2, 3)))
+
+
+@given(st.integers(0, 99), st.floats(0.01, 1))
+def test_quantiles_are_numpys(seed, share):
+    levels, chance = np.random.default_rng(seed).integers(256, size=(2, 9, 14), dtype=np.uint8)
+    [level] = quantiles(levels, share, mask=np.uint8(chance > 99))
+    assert level == np.quantile(levels[chance > 99], share, method="inverted_cdf")
+
+
+@pytest.mark.parametrize("style", ["lines", "shaded"])
+def test_scaling_ahead_of_time_changes_nothing(style):
+    direct, ahead = (Renderer(60, style, mirror=True) for _ in range(2))
+    images = [ahead.scaled(ArrayImage(disc(x))) for x in (100, 104, 300)]
+    assert [ahead.render(image).ansi() for image in images] == [direct.render(disc(x)).ansi() for x in (100, 104, 300)]
 
 
 def test_lines_follow_an_outline_in_plain_characters():

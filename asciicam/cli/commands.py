@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
@@ -124,7 +125,16 @@ def _refuse_to_replace_input(source: str, output: Path) -> None:
 def _conversion(args: Namespace, renderer: Renderer) -> Conversion:
     source = _source(args, renderer.cols, report, reconnect=False)
     _start_collecting()
+    if args.source:
+        _prefer_throughput()
     return Conversion(source, renderer, report, args.start, args.frames, args.loop)
+
+
+def _prefer_throughput() -> None:
+    """Keep the decoder's threads from interrupting the drawing, which then finds its caches cold."""
+    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        with suppress(OSError):  # some sandboxes refuse
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _start_collecting() -> None:
