@@ -13,7 +13,7 @@ from benchmarks.viewer import seconds
 DECODE = """
 import av, sys
 video = av.open(sys.argv[1]).streams.video[0]
-video.thread_type = "AUTO"
+video.codec_context.thread_type = "AUTO"
 for frame in video.container.decode(video): pass
 """
 

@@ -84,12 +84,13 @@ class StandIn(devices.BoundSession):
 def with_gpu(monkeypatch, tmp_path):
     """A renderer on a machine with one stand-in GPU, beside which the CPU is slow."""
 
-    def make(device="auto", **traits):
-        gpu, on_cpu = StandIn(COMPACT.read_bytes()), devices.Session.run
+    def make(device="auto", style="shaded", **traits):
+        model = MODELS / f"compact-{style}.onnx"
+        gpu, on_cpu = StandIn(model.read_bytes()), devices.Session.run
         vars(gpu).update(traits)
         monkeypatch.setattr(devices, "GPUS", {"CUDA": lambda _: gpu})
         monkeypatch.setattr(devices.Session, "run", lambda *arguments: time.sleep(0.1) or on_cpu(*arguments))
-        return Renderer(model=shutil.copy(COMPACT, tmp_path), device=device), gpu
+        return Renderer(style=style, model=shutil.copy(model, tmp_path), device=device), gpu
 
     return make
 
@@ -102,6 +103,12 @@ def test_cuda_gets_one_batch_of_one_shape_for_each_frame(with_gpu):
     for x in (100, 130, 300):
         assert renderer.render(disc(x)).text == on_cpu.render(disc(x)).text
     assert gpu.batches == [100 * 38] * 3
+
+
+def test_auto_starts_no_gpu_for_lines_by_a_small_network(with_gpu):
+    renderer, gpu = with_gpu(style="lines")
+    assert renderer.network.device == "CPU" and not gpu.batches
+    assert replace(renderer, device="gpu").network.device == "CUDA"
 
 
 def test_a_small_network_does_not_wait_for_a_second_gpu_to_start(with_gpu):

@@ -43,7 +43,8 @@ def _models(paths: list[Path], device: Device) -> list[str]:
     for path in paths:
         network = open_model(path, device)
         size = f"{path.stat().st_size / 1000:,.0f} kB"
-        lines.append(f"{network.name} ({network.metadata.style}, {size}) runs on the {network.device}")
+        where = "the CPU" if network.device == "CPU" else network.device
+        lines.append(f"{network.name} ({network.metadata.style}, {size}) runs on {where}")
         for gpu, reason in network.passed_over.items():
             reasons.setdefault(f"{gpu}: {reason}", set()).add(network.name)
     return lines + [f"{' and '.join(sorted(names))} not on {reason}" for reason, names in reasons.items()]

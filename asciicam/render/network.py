@@ -46,7 +46,10 @@ class Network:
             reason = error if isinstance(error, ValueError) else f"ONNX Runtime refuses it ({_gist(error)})"
             advice = "make one with `python -m trainer export-onnx`"
             raise AsciicamError(f"cannot use the model {path}: {reason}; {advice}") from None
-        if device != "cpu":
+        if device == "auto" and not self.deep and self.metadata.style == "lines":
+            # Few cells hold a line, and a small network is done with those before a GPU would answer.
+            self.passed_over["a GPU"] = "for lines it is no faster, and would delay the start"
+        elif device != "cpu":
             self._choose_device(model)
 
     @property
@@ -60,7 +63,7 @@ class Network:
             return self._run(self._session, tiles, allowed, cells, progress)
         except _DeviceFailed as failure:
             if self._session is self._cpu or self._wanted == "gpu":
-                raise AsciicamError(f"the network failed on the {self.device}: {failure}") from None
+                raise AsciicamError(f"the network failed on {self.device}: {failure}") from None
             self.failure = f"{self.device} failed ({failure}), so the CPU has taken over"
             self._session = self._cpu
             return self.classify(tiles, allowed, cells, progress)
@@ -138,7 +141,7 @@ class Network:
                 raise AsciicamError(f"no usable GPU ({reasons}); or use --device cpu")
         self._session = min(seconds, key=seconds.__getitem__, default=self._cpu)
         for slower in seconds.keys() - {self._session, self._cpu}:
-            self.passed_over[slower.device] = f"it is slower than the {self.device} for this network"
+            self.passed_over[slower.device] = f"it is slower than {self.device} for this network"
 
     def _trial(self, session: Session) -> tuple[Array, float]:
         """The glyphs for some random strokes, and the time of the second run, after the planning."""
