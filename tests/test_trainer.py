@@ -175,7 +175,7 @@ def letter(char, path, invert=False, size=40):
 
 
 def test_classify_with_the_shipped_inception(trainer, tmp_path):
-    chars = "AR7he"
+    chars = "AR7henu"
     paths = [letter(char, tmp_path / f"{index}.png", invert=index % 2) for index, char in enumerate(chars)]
     (tmp_path / "t.pgm").write_text("P2\n5 7\n1\n0 0 0 0 0\n" + "1 1 0 1 1\n" * 6)
     assert re.findall(r": '(.)'", trainer("classify", *paths, "t.pgm")) == [*chars, "T"]

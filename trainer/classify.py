@@ -27,7 +27,7 @@ def _confidences(recogniser: Recogniser, grey: Array) -> Array:
     tiles = np.array([outlines.outline(glyph) for glyph in characters.placements(grey, outlines.SIDE)])
     views = recogniser.probabilities(tiles)
     # A view counts for more the surer the network is of it. A capital's comes first, and wins a tie.
-    sureness = views.max(axis=1).clip(0, 1 - 1e-5)
-    weights = np.sqrt(sureness / (1 - sureness)) * np.where(np.arange(len(views)), 1, 1.5)
+    doubt = np.sort(views)[:, :-1].sum(axis=1).clip(1e-30)  # 1 - max would round to nothing
+    weights = (views.max(axis=1) / doubt) ** 0.25 * np.where(np.arange(len(views)), 1, 1.2)
     mixed: Array = np.average(views, axis=0, weights=weights)
     return mixed
