@@ -12,6 +12,7 @@ import numpy as np
 from asciicam import AsciicamError, Renderer
 from asciicam.arrays import Array
 from asciicam.render import devices
+from asciicam.render.network import SHIPPED
 from benchmarks.footage import Footage
 
 SECONDS = 2
@@ -26,7 +27,7 @@ class Result(NamedTuple):
 
 def on_each_device(footage: Footage) -> Iterator[list[str]]:
     yield ["Network", "Columns", "Device", "Loading (s)", "A frame (ms)", "Inked cells with the CPU's glyph"]
-    for model, cols in itertools.product(("compact", "inception"), (100, 300)):
+    for model, cols in itertools.product(SHIPPED, (100, 300)):
         for device in ("CPU", *devices.GPUS):
             # A process each, so that none gains from the libraries that another has loaded.
             with ProcessPoolExecutor(1, get_context("spawn")) as process:

@@ -113,11 +113,15 @@ class Network:
             raise ValueError(f"its graph does not run as its metadata describes ({failure})") from None
 
     def _choose_device(self, model: bytes) -> None:
-        """Race every GPU that works against the CPU, on about a frame's worth of tiles."""
+        """Race the GPUs against the CPU, on about a frame's worth of tiles. A small network takes the first winner."""
         seconds: dict[Session, float] = {}
+
+        def fastest() -> Session:
+            return min(seconds, key=seconds.__getitem__, default=self._cpu)
+
         for name, start in devices.GPUS.items():
-            if not self.deep and (ahead := min(seconds, key=seconds.__getitem__, default=self._cpu)) is not self._cpu:
-                self.passed_over[name] = f"it would only delay the start, since {ahead.device} is fast enough"
+            if not self.deep and fastest() is not self._cpu:
+                self.passed_over[name] = f"it would only delay the start, since {fastest().device} is fast enough"
                 continue
             try:
                 session = start(model)
@@ -139,7 +143,7 @@ class Network:
             if not seconds:
                 reasons = "; ".join(f"{name}: {self.passed_over[name]}" for name in ("CUDA", "WebGPU"))
                 raise AsciicamError(f"no usable GPU ({reasons}); or use --device cpu")
-        self._session = min(seconds, key=seconds.__getitem__, default=self._cpu)
+        self._session = fastest()
         for slower in seconds.keys() - {self._session, self._cpu}:
             self.passed_over[slower.device] = f"it is slower than {self.device} for this network"
 

@@ -8,7 +8,7 @@ from asciicam.arrays import Array
 from asciicam.options import Depth
 
 _BASIC = bytes.fromhex(
-    "000000 cd0000 00cd00 cdcd00 3b5bee cd00cd 00cdcd c0c0c07f7f7f ff5555 55ff55 ffff55 7c8cff ff55ff 55ffff ffffff"
+    "000000 cd0000 00cd00 cdcd00 3b5bee cd00cd 00cdcd c0c0c0 7f7f7f ff5555 55ff55 ffff55 7c8cff ff55ff 55ffff ffffff"
 )
 _LEVELS = (0, 95, 135, 175, 215, 255)
 PALETTE = np.vstack(

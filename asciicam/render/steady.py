@@ -56,7 +56,8 @@ class Steady:
         darkest, lightest, _, _ = cv2.minMaxLoc(half)
         whole_range, brightness = FINE * (lightest - darkest), scale(half, self._grid)
         step = self._change(half, self._previous)
-        drift, self._previous = step if self._held is self._previous else self._change(half, self._held), half
+        drift = step if self._held is self._previous else self._change(half, self._held)
+        self._previous = half
         noise = int(min(self._measure_noise(step, brightness), 0.4 * whole_range))
         tolerance = max(noise, int(SMALLEST_CHANGE * whole_range))
         self.upheaval = np.count_nonzero(step > max(noise, int(UPHEAVAL * whole_range))) / step.size
