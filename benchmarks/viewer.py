@@ -10,7 +10,7 @@ from benchmarks.footage import Footage
 from benchmarks.process import ASCIICAM, Usage, Watched
 from benchmarks.stand_in_camera import PERIOD
 
-LIBRARIES = "import av, cv2, numpy, onnxruntime, PIL.Image, textual.app"
+LIBRARIES = "import av, cv2, numpy, onnxruntime, textual.app"
 
 
 def beside_players(footage: Footage) -> Iterator[list[str]]:
