@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
@@ -34,6 +34,9 @@ class Sound:
         return self.time + len(self.samples) / SAMPLE_RATE
 
 
+Items: TypeAlias = Generator[Frame | Sound, None, None]
+
+
 class Source(ABC):
     """A stream learns most of these facts only once it has given its first frame."""
 
@@ -42,15 +45,28 @@ class Source(ABC):
     live: bool = False  # it goes on whether or not anyone is watching
     seekable: bool = True  # `read` may be called again, from any time
     still: bool = False  # one frame, and no timeline
+    loops: bool = False  # an animation that asks to be played over and over
     has_sound: bool = False
 
     @abstractmethod
-    def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
         """Everything from the frame that is on show at `start`: the first or last, if that is outside.
 
         Blocks while a camera or a stream does, and holds on to it until the generator is closed.
         Raises AsciicamError if it cannot go on.
         """
+
+    def close(self) -> None:  # noqa: B027 - a generated source holds nothing
+        """Let go of its files, connections and camera, and end its reads.
+
+        Any thread may call it, more than once. It does not wait: a read that is blocked lets go when it wakes.
+        """
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 Item = TypeVar("Item", bound=Frame | Sound)

@@ -1,14 +1,14 @@
 """A camera, through OpenCV."""
 
 import time
-from collections.abc import Generator
 
 import cv2
 
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
 from asciicam.sources import cameras
-from asciicam.sources.base import Frame, Notify, Sound, Source
+from asciicam.sources.base import Frame, Items, Notify, Source
+from asciicam.sources.readers import Readers
 
 RATE = 30
 MODES = [(1920, 1080), (1280, 720), (640, 480), (640, 360), (320, 240)]
@@ -25,6 +25,7 @@ class Camera(Source):
     def __init__(self, number: int, cols: int, notify: Notify, reconnect: bool) -> None:
         self.name = f"camera {number}"
         self._number, self._notify, self._reconnect = number, notify, reconnect
+        self._readers = Readers(self.name)
         widths = [width for width, _ in MODES]
         enough = min((width for width in widths if width >= cols * PIXELS_PER_COLUMN), default=widths[0])
         self._modes = MODES[widths.index(enough) :]
@@ -34,9 +35,15 @@ class Camera(Source):
             # macOS asks for permission only on the main thread, and `read` may run on another.
             cv2.VideoCapture(number, cv2.CAP_AVFOUNDATION).release()
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._readers.track(self._read())
+
+    def close(self) -> None:
+        self._readers.close()
+
+    def _read(self) -> Items:
         began, unplugged = None, False
-        while True:
+        while not self._readers.closed:
             capture = self._open()
             try:
                 while _grab_newest(capture) and (pixels := capture.retrieve()[1]) is not None:

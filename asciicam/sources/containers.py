@@ -30,6 +30,7 @@ class Origin:
     kind: Literal["file", "pipe", "url"]
     open: Callable[[], InputContainer]
     failure: Callable[[], Exception | None] = lambda: None  # of the network, which FFmpeg took for the end
+    close: Callable[[], None] = lambda: None
 
 
 def file(opened: BinaryIO, path: Path, name: str) -> Origin:
@@ -47,7 +48,7 @@ def file(opened: BinaryIO, path: Path, name: str) -> Origin:
         except OSError:
             return -1  # a damaged index points anywhere
 
-    return Origin(name, "file", open_anew)
+    return Origin(name, "file", open_anew, close=opened.close)
 
 
 def pipe(source: str | int, name: str) -> Origin:

@@ -14,7 +14,8 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
-from asciicam.sources.base import Frame, Notify, Sound, Source, check_size, from_time
+from asciicam.sources.base import Frame, Items, Notify, Sound, Source, check_size, from_time
+from asciicam.sources.readers import Readers
 
 # Pillow also claims MPEG video, which it cannot decode, PostScript, which it would hand to Ghostscript, and
 # formats whose signature is so weak that some videos match it.
@@ -41,10 +42,18 @@ class Picture(Source):
 class Animation(Source):
     """Its duration is known once it has played through: finding out sooner costs as much."""
 
-    def __init__(self, file: BinaryIO, kind: str, name: str, notify: Notify) -> None:
+    def __init__(self, file: BinaryIO, kind: str, loops: bool, name: str, notify: Notify) -> None:
         self.name, self._file, self._kind, self._notify = name, file, kind, notify
+        self.loops = loops
+        self._readers = Readers(name, file.close)
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._readers.track(self._read(start))
+
+    def close(self) -> None:
+        self._readers.close()
+
+    def _read(self, start: float) -> Items:
         yield from from_time(self._frames(), start)
 
     def _frames(self) -> Iterator[Frame]:
@@ -84,8 +93,9 @@ def open_picture(file: BinaryIO, name: str, notify: Notify) -> Picture | Animati
             picture = Image.open(file, formats=formats)
             check_size(name, *picture.size)
             if picture.format in ANIMATED and _has_second_frame(picture):
-                return Animation(file, picture.format, name, notify)
-            return Picture(picture, name)
+                return Animation(file, picture.format, picture.info.get("loop") == 0, name, notify)
+            with file:
+                return Picture(picture, name)
     except UnidentifiedImageError:
         return None
     except AsciicamError:

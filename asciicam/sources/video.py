@@ -1,15 +1,16 @@
 """Video from a file, a pipe or a URL."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 
 import av
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import TICK, Frame, Notify, Sound, Source, clock_time, from_time
+from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, clock_time, from_time
 from asciicam.sources.containers import Origin, explain
 from asciicam.sources.decoding import Decoding
+from asciicam.sources.readers import Readers
 
 # How far before the wanted time to seek, in turn: some formats land late, or between key frames.
 RUN_UPS = (0, 2, 8, 32)
@@ -22,13 +23,20 @@ class Video(Source):
         self.name, self._origin, self._notify = origin.name, origin, notify
         self.seekable = origin.kind == "file"
         self._unused: Decoding | None = None
+        self._readers = Readers(self.name, self._release)
 
     def checked(self) -> "Video":
         """Open it now, so that a bad file is refused before anything else starts."""
         self._unused = self._open()
         return self
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._readers.track(self._read(start, sound))
+
+    def close(self) -> None:
+        self._readers.close()
+
+    def _read(self, start: float, sound: bool) -> Items:
         try:
             decoding, items = self._positioned(start, sound)
             with closing(decoding.container):
@@ -46,6 +54,11 @@ class Video(Source):
         self._report_damage(decoding)
         if self.duration is None and not self.live:
             self.duration = last.time + last.duration
+
+    def _release(self) -> None:
+        if self._unused:
+            self._unused.container.close()
+        self._origin.close()
 
     def _open(self) -> Decoding:
         try:
