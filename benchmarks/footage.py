@@ -12,7 +12,7 @@ from PIL import Image
 from skimage import data
 
 from asciicam.arrays import Array, Size
-from trainer.runs import RUNS
+from trainer.storage import RUNS
 
 
 class Footage:

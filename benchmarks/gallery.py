@@ -13,7 +13,7 @@ from skimage import data
 from asciicam import Renderer, TextFrame
 from asciicam.arrays import Array, Size
 from asciicam.outputs.raster import rasterise
-from trainer.plots import contact_sheet
+from trainer.training.plots import contact_sheet
 
 COLS, CELL = 100, (7, 14)
 FOLDER = Path("docs/pictures")

@@ -20,13 +20,15 @@ from asciicam.options import PRINTABLE
 from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.network import MODELS
 from tests.media import asciicam, disc
-from trainer import commands, export, fonts, networks, training
+from trainer import commands
 from trainer.arguments import parse
-from trainer.dataset import Dataset
-from trainer.designs import DESIGNS
-from trainer.fitter import Blur, Fitter
-from trainer.recipes import outlines
-from trainer.run import Run, Settings
+from trainer.data import fonts
+from trainer.data.dataset import Dataset
+from trainer.data.fitter import Blur, Fitter
+from trainer.data.recipes import outlines
+from trainer.study.designs import DESIGNS
+from trainer.training import export, loop, networks
+from trainer.training.run import Run, Settings
 
 STORED = Path(__file__).parent / "stored"
 
@@ -70,8 +72,8 @@ def test_data_sets_are_seeded(trainer):
 
 def test_an_interrupted_training_resumes_to_the_same_weights(trainer, monkeypatch):
     trainer("dataset", "--size", 2)
-    settings, schedule = Settings("compact", ["runs/scenes-1"], epochs=4, batch_size=64), training._schedule
-    whole = training.train(settings)
+    settings, schedule = Settings("compact", ["runs/scenes-1"], epochs=4, batch_size=64), loop._schedule
+    whole = loop.train(settings)
 
     def interrupting(name, share_done, step):
         if step == whole.step * 2 // 3:
@@ -79,10 +81,10 @@ def test_an_interrupted_training_resumes_to_the_same_weights(trainer, monkeypatc
         return schedule(name, share_done, step)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "_schedule", interrupting)
-        training.train(settings)
+        patch.setattr(loop, "_schedule", interrupting)
+        loop.train(settings)
     assert 0 < Run.newest().step < whole.step
-    resumed = training.train(settings)
+    resumed = loop.train(settings)
     assert resumed.folder.name == "compact-2"
     for ours, theirs in zip(resumed.load_model().get_weights(), whole.load_model().get_weights(), strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
@@ -111,7 +113,7 @@ def test_each_shipped_checkpoint_exports_to_its_shipped_model(trainer, style):
 
 
 def test_export_writes_nothing_unless_onnx_agrees_with_keras(trainer, monkeypatch):
-    monkeypatch.setattr(export, "predict", lambda model, tiles: training.predict(model, tiles)[::-1])
+    monkeypatch.setattr(export, "predict", lambda model, tiles: loop.predict(model, tiles)[::-1])
     with pytest.raises(AsciicamError, match="differ from Keras"):
         trainer("export-onnx", "-o", "model.onnx")
     assert not list(Path().iterdir())

@@ -7,9 +7,9 @@ from typing import Any
 
 from asciicam.errors import AsciicamError
 from asciicam.render.network import MODELS
-from trainer import runs
-from trainer.dataset import Dataset
-from trainer.run import Run, Settings
+from trainer import storage
+from trainer.data.dataset import Dataset
+from trainer.training.run import Run, Settings
 
 QUICK_SIZES = {"scenes": 60, "outlines": 40, "fonts": 100}
 FULL_SIZES = {"scenes": 1500, "fonts": 1000}  # the other recipes take all that they find
@@ -23,8 +23,8 @@ QUICK: dict[str, dict[str, Any]] = {
 
 
 def dataset(args: Namespace) -> None:
-    from trainer import fonts, pictures
-    from trainer.recipes import folder, outlines, scenes, typefaces
+    from trainer.data import fonts, pictures
+    from trainer.data.recipes import folder, outlines, scenes, typefaces
 
     size = args.size or (QUICK_SIZES if args.quick else FULL_SIZES).get(args.recipe, 0)
     if args.recipe == "scenes":
@@ -48,23 +48,25 @@ def train(args: Namespace) -> None:
     defaults = COMPACT if args.network == "compact" else {}
     defaults = defaults | (TIMED if "minutes" in given else {}) | (QUICK[args.network] if args.quick else {})
 
-    from trainer import training
+    from trainer.training import loop
 
-    run = training.train(Settings(**defaults | given))
+    run = loop.train(Settings(**defaults | given))
     best = max(entry["validation_accuracy"] for entry in run.history)
     print(f"{run.folder}: best validation accuracy {best:.1%}, after {run.seconds:,.0f} s of training")
 
 
 def evaluate(args: Namespace) -> None:
-    from trainer import evaluation, recogniser
+    from trainer.training import evaluation, recogniser
 
     newest = None if args.model else Run.newest()
     if not (args.model or newest):
-        raise AsciicamError(f"no trained run under {runs.RUNS}/: run `python -m trainer train` first")
+        raise AsciicamError(f"no trained run under {storage.RUNS}/: run `python -m trainer train` first")
     model = recogniser.of_run(newest) if newest else recogniser.load(args.model)
     folders = args.data or (model.run.settings.data if model.run else [Dataset.newest().folder])
     datasets = [Dataset.open(Path(folder)) for folder in folders]
-    evaluation.evaluate(model, datasets, args.limit, model.run.folder if model.run else runs.new_folder("evaluation"))
+    evaluation.evaluate(
+        model, datasets, args.limit, model.run.folder if model.run else storage.new_folder("evaluation")
+    )
 
 
 def export_onnx(args: Namespace) -> None:
@@ -72,9 +74,9 @@ def export_onnx(args: Namespace) -> None:
     if args.output and args.output.exists() and not args.force:
         raise AsciicamError(f"{args.output} already exists; choose another name, or add --force to replace it")
     shipped = run.folder.resolve().is_relative_to(MODELS.resolve())
-    target = args.output or (runs.new_folder("export") if shipped else run.folder) / "model.onnx"
+    target = args.output or (storage.new_folder("export") if shipped else run.folder) / "model.onnx"
 
-    from trainer.export import export
+    from trainer.training.export import export
 
     agreement = export(run, target)
     print(f"{target}: {target.stat().st_size / 1000:,.0f} kB; it chooses Keras' glyph on {agreement:.1%} of test tiles")
@@ -82,8 +84,8 @@ def export_onnx(args: Namespace) -> None:
 
 
 def classify(args: Namespace) -> None:
-    from trainer import recogniser
-    from trainer.classify import classify
+    from trainer.study.classify import classify
+    from trainer.training import recogniser
 
     model = recogniser.load(args.model)
     for path in args.pictures:
@@ -91,8 +93,8 @@ def classify(args: Namespace) -> None:
 
 
 def compare(args: Namespace) -> None:
-    from trainer import pictures
-    from trainer.recipes import scenes
+    from trainer.data import pictures
+    from trainer.data.recipes import scenes
 
     if args.data:
         data = Dataset.open(args.data)
@@ -100,7 +102,7 @@ def compare(args: Namespace) -> None:
         found = (data for data in Dataset.all() if data.about.recipe == "scenes")
         data = next(found, None) or scenes.build("lines", QUICK_SIZES["scenes"], pictures.photo_paths([]), 0)
 
-    from trainer.compare import compare
+    from trainer.study.compare import compare
 
     training_size, test_size, epochs = (2500, 1000, 3) if args.quick else (10_000, 2500, 5)
     print(f"Charts are in {compare(data, args.training_size or training_size, test_size, args.epochs or epochs)}")

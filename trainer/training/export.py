@@ -14,10 +14,10 @@ from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.render.metadata import Metadata
 from asciicam.render.network import Network
-from trainer import pictures
-from trainer.recipes.scenes import prepared
-from trainer.run import Run
-from trainer.training import predict
+from trainer.data import pictures
+from trainer.data.recipes.scenes import prepared
+from trainer.training.loop import predict
+from trainer.training.run import Run
 
 EIGHT_BIT_FROM = 1_000_000  # parameters; a smaller network is not worth rounding
 FORBIDDEN = 10_000.0  # taken off the logit of a character that is not allowed; it fits in half precision

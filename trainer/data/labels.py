@@ -13,8 +13,8 @@ from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.image import scale
 from asciicam.render.metadata import Metadata
 from asciicam.render.tiles import Geometry
-from trainer.fitter import Blur, Fitter
-from trainer.fonts import PACKAGED
+from trainer.data.fitter import Blur, Fitter
+from trainer.data.fonts import PACKAGED
 
 CELL = (4, 8)
 MONOSPACE = [BUNDLED_FONT, PACKAGED / "DejaVuSansMono.ttf"]

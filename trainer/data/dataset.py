@@ -12,7 +12,7 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from trainer import runs
+from trainer import storage
 
 RECORD = "dataset.json"
 VALIDATION_SHARE = 0.2
@@ -57,23 +57,23 @@ class Dataset:
 
     @classmethod
     def open(cls, folder: Path) -> "Dataset":
-        return cls(folder, Description.from_record(runs.read_record(folder / RECORD)))
+        return cls(folder, Description.from_record(storage.read_record(folder / RECORD)))
 
     @classmethod
     def all(cls) -> Iterator["Dataset"]:
         """Newest first."""
-        return map(cls.open, runs.newest_first(RECORD))
+        return map(cls.open, storage.newest_first(RECORD))
 
     @classmethod
     def newest(cls) -> "Dataset":
         for dataset in cls.all():
             return dataset
-        raise AsciicamError(f"no data set under {runs.RUNS}/: run `python -m trainer dataset` first")
+        raise AsciicamError(f"no data set under {storage.RUNS}/: run `python -m trainer dataset` first")
 
     @classmethod
     def write(cls, about: Description, parts: Iterable[Examples]) -> "Dataset":
         """Store a new data set. Its record is written last, so an interrupted one is never picked up."""
-        folder = runs.new_folder(about.recipe)
+        folder = storage.new_folder(about.recipe)
         with ExitStack() as stack:
             names = ("tiles", "labels", "groups", "costs")
             files = {name: stack.enter_context((folder / f"{name}.bin").open("wb")) for name in names}
@@ -87,7 +87,7 @@ class Dataset:
                     costs.astype("<f2").tofile(files["costs"])
         if not (folder / "labels.bin").stat().st_size:
             raise AsciicamError(f"found nothing to build the {about.recipe} data set from: {about.counts}")
-        runs.write_record(folder / RECORD, asdict(about))
+        storage.write_record(folder / RECORD, asdict(about))
         return cls(folder, about)
 
     def __len__(self) -> int:

@@ -6,9 +6,9 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.errors import printable
-from trainer import characters, pictures
-from trainer.recipes import folder, outlines
-from trainer.recogniser import Recogniser
+from trainer.data import characters, pictures
+from trainer.data.recipes import folder, outlines
+from trainer.training.recogniser import Recogniser
 
 
 def classify(recogniser: Recogniser, path: Path, top: int, min_confidence: float) -> str:

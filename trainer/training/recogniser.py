@@ -8,8 +8,8 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.render.network import MODELS, SHIPPED, open_model
-from trainer import batches
-from trainer.run import Run
+from trainer.training import batches
+from trainer.training.run import Run
 
 
 class Recogniser(NamedTuple):
@@ -34,7 +34,7 @@ def load(name: str, style: str = "lines") -> Recogniser:
 
 
 def of_run(run: Run) -> Recogniser:
-    from trainer.training import predict
+    from trainer.training.loop import predict
 
     model = run.load_model()
     return Recogniser(run.data[0].classes, lambda tiles: softmax(predict(model, tiles)), 4 * model.count_params(), run)

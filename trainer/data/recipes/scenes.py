@@ -11,9 +11,9 @@ from asciicam.render.exposure import Exposure
 from asciicam.render.image import scale
 from asciicam.render.metadata import Metadata
 from asciicam.render.prepare import PREPARE
-from trainer import pictures
-from trainer.dataset import Dataset, Description, Examples
-from trainer.labels import teacher
+from trainer.data import pictures
+from trainer.data.dataset import Dataset, Description, Examples
+from trainer.data.labels import teacher
 from trainer.parallel import on_all_cores
 
 GRID = (100, 30)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from asciicam.errors import AsciicamError
-from trainer import fonts
-from trainer.batches import distort
-from trainer.dataset import Dataset, Description, Examples
+from trainer.data import fonts
+from trainer.data.dataset import Dataset, Description, Examples
+from trainer.training.batches import distort
 
 FONTS, SIDE = 13, 32
 

@@ -18,21 +18,23 @@ from asciicam.outputs.raster import rasterise
 from asciicam.render.frame import TextFrame
 from asciicam.render.metadata import Metadata
 from asciicam.render.network import MODELS, SHIPPED
-from trainer import batches, pictures, plots, recogniser, runs
-from trainer.dataset import Dataset
-from trainer.designs import DESIGNS, Design
-from trainer.evaluation import score
-from trainer.recipes import scenes
-from trainer.recogniser import Recogniser
-from trainer.run import Run, Settings
-from trainer.training import fit
+from trainer import storage
+from trainer.data import pictures
+from trainer.data.dataset import Dataset
+from trainer.data.recipes import scenes
+from trainer.study.designs import DESIGNS, Design
+from trainer.training import batches, plots, recogniser
+from trainer.training.evaluation import score
+from trainer.training.loop import fit
+from trainer.training.recogniser import Recogniser
+from trainer.training.run import Run, Settings
 
 LARGEST_SIDE = 32  # for designs with no input size of their own
 
 
 def compare(dataset: Dataset, training_size: int, test_size: int, epochs: int) -> Path:
     """Print the table, and return the folder with the charts."""
-    folder, classes = runs.new_folder("compare"), dataset.about.classes
+    folder, classes = storage.new_folder("compare"), dataset.about.classes
     dataset = replace(dataset, training_size=training_size)
     table = Table("design", "accuracy", "time per tile", "size", title=str(dataset.folder))
     drawings = {}

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from asciicam.errors import AsciicamError
-from trainer import runs
-from trainer.dataset import Description
+from trainer import storage
+from trainer.data.dataset import Description
 
 if TYPE_CHECKING:
     import keras
@@ -48,7 +48,7 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path) -> "Run":
-        record = runs.read_record(folder / RECORD)
+        record = storage.read_record(folder / RECORD)
         record["settings"] = Settings(**record["settings"])
         record["data"] = [Description.from_record(about) for about in record["data"]]
         return cls(folder, **record)
@@ -60,7 +60,7 @@ class Run:
 
     @classmethod
     def all(cls) -> list["Run"]:
-        return [cls.open(folder) for folder in runs.newest_first(RECORD)]
+        return [cls.open(folder) for folder in storage.newest_first(RECORD)]
 
     @property
     def best_weights(self) -> Path:
@@ -81,4 +81,4 @@ class Run:
     def save(self) -> None:
         record = asdict(self)
         del record["folder"]
-        runs.write_record(self.folder / RECORD, record)
+        storage.write_record(self.folder / RECORD, record)

@@ -10,9 +10,9 @@ from rich.progress import Progress
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from trainer import plots
-from trainer.dataset import Dataset
-from trainer.recogniser import Recogniser
+from trainer.data.dataset import Dataset
+from trainer.training import plots
+from trainer.training.recogniser import Recogniser
 
 UNSEEN = {"outlines": "font families never trained on", "scenes": "pictures never trained on"}
 

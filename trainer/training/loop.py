@@ -16,10 +16,11 @@ from rich.progress import Progress
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.playback.read_ahead import read_ahead
-from trainer import batches, runs
-from trainer.dataset import Dataset
-from trainer.networks import NETWORKS, widen
-from trainer.run import Run, Settings
+from trainer import storage
+from trainer.data.dataset import Dataset
+from trainer.training import batches
+from trainer.training.networks import NETWORKS, widen
+from trainer.training.run import Run, Settings
 
 CHECKPOINT_SECONDS = 120
 FEWEST_VALIDATIONS = 8  # a long run of few epochs, or of less than one, is validated this often all the same
@@ -31,7 +32,7 @@ def train(settings: Settings) -> Run:
     if any(dataset.about.classes != datasets[0].about.classes for dataset in datasets):
         raise AsciicamError("these data sets have different classes, so one network cannot learn them together")
     interrupted = (run for run in Run.all() if run.settings == settings and not run.finished)
-    run = next(interrupted, None) or Run(runs.new_folder(settings.network), settings, [d.about for d in datasets])
+    run = next(interrupted, None) or Run(storage.new_folder(settings.network), settings, [d.about for d in datasets])
     keras.utils.set_random_seed(settings.seed)
     model = _build(run, "mixed_bfloat16" if settings.mixed_precision else "float32")
     if settings.start_from and not run.step:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from asciicam.arrays import Array
-from trainer.dataset import Dataset
+from trainer.data.dataset import Dataset
 
 
 def batch(

@@ -11,8 +11,8 @@ from asciicam.arrays import Array
 from asciicam.options import PRINTABLE
 from asciicam.render.metadata import Metadata
 from asciicam.render.tiles import Geometry
-from trainer import fonts
-from trainer.dataset import Dataset, Description, Examples
+from trainer.data import fonts
+from trainer.data.dataset import Dataset, Description, Examples
 
 SIDE, MARGIN = 100, 5
 # A network that knows only letters draws best from a square around each cell.

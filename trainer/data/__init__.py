@@ -1,0 +1,1 @@
+"""Pictures, fonts and the fitter, and the recipes that make data sets of them."""

@@ -1,0 +1,1 @@
+"""Networks, the loop that trains them, and their evaluation and export."""
