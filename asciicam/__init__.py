@@ -1,6 +1,7 @@
 """Pictures and video as ASCII, each character chosen by a neural network."""
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 # ONNX Runtime reads this once, on import, so it is set before anything of ours can import it.
@@ -9,16 +10,33 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from asciicam.errors import AsciicamError
 
 if TYPE_CHECKING:
+    from asciicam.convert.saving import save
+    from asciicam.convert.video import Video
+    from asciicam.convert.video import open_video as open
     from asciicam.render.frame import TextFrame
     from asciicam.render.renderer import Renderer
+    from asciicam.sources.base import Frame
 
-__all__ = ["AsciicamError", "Renderer", "TextFrame"]
+__all__ = ["AsciicamError", "Frame", "Renderer", "TextFrame", "Video", "open", "save"]
+
+# Each name's module, and what it is called there.
+_LAZY = {
+    "Frame": ("sources.base", "Frame"),
+    "Renderer": ("render.renderer", "Renderer"),
+    "TextFrame": ("render.frame", "TextFrame"),
+    "Video": ("convert.video", "Video"),
+    "open": ("convert.video", "open_video"),
+    "save": ("convert.saving", "save"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Load the renderer on first use, so that `asciicam --help` needs none of its libraries."""
-    if name not in __all__:
+    """Load a name on first use, so that `import asciicam` and `asciicam --help` need no library."""
+    if name not in _LAZY:
         raise AttributeError(f"module 'asciicam' has no attribute {name!r}")
-    from asciicam.render import renderer
+    module, attribute = _LAZY[name]
+    return getattr(import_module(f"asciicam.{module}"), attribute)
 
-    return getattr(renderer, name)
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

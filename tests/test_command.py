@@ -96,7 +96,8 @@ def test_playing_opens_no_connection_and_writes_no_file(terminal, beeps, tmp_pat
     assert any(str(beeps) in call for call in calls)
     assert not [call for call in calls if "AF_INET" in call]
     writes = [call for call in calls if re.search(r"O_WRONLY|O_RDWR|O_CREAT|mkdir|rename", call)]
-    assert not [call for call in writes if '"/dev/' not in call and "= -1" not in call]
+    # PulseAudio's client library makes folders of its own, the first time that any program uses it.
+    assert not [call for call in writes if not re.search(r'"/dev/|= -1|mkdir\("[^"]*/pulse', call)]
 
 
 def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):

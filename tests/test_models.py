@@ -9,7 +9,7 @@ import onnx
 import pytest
 
 from asciicam import AsciicamError, Renderer
-from asciicam.playback.notices import RendererNotices
+from asciicam.convert.notices import RendererNotices
 from asciicam.render import devices
 from asciicam.render.network import MODELS, Network
 from tests.media import asciicam, disc, fails_with

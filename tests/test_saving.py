@@ -14,9 +14,9 @@ import pyte
 import pytest
 from PIL import Image, ImageSequence
 
-from asciicam import Renderer
+from asciicam import AsciicamError, Renderer
 from asciicam.options import EXTENSIONS
-from asciicam.outputs.files import WRITERS
+from asciicam.outputs.files import WRITERS, saving
 from asciicam.outputs.raster import rasterise
 from tests.media import COMMAND, asciicam, disc, fails_with, frames_of, write_clip
 
@@ -135,3 +135,21 @@ def test_a_long_job_shows_a_progress_bar(terminal):
         terminal("--demo", "--loop", "--frames", 10**6, "-o", "[red].gif").until("Saving [red].gif").finish("\x03")
         == 130
     )
+
+
+@pytest.mark.parametrize("suffix", EXTENSIONS)
+def test_a_writer_completes_its_file_when_its_block_ends(tmp_path, suffix, expected):
+    with saving(path := tmp_path / f"a{suffix}", "title") as writer:
+        writer.add_frame(expected[0], 0, 0.5)
+    if suffix in (".png", ".gif", ".mp4"):
+        assert len(frames_of(path, notify=pytest.fail)) == 1
+    else:
+        assert path.read_text().endswith({".html": "</html>\n", ".cast": '[?25h"]\n'}.get(suffix, expected[0].ansi()))
+
+
+@pytest.mark.parametrize("suffix", EXTENSIONS)
+def test_a_writer_that_got_no_frame_replaces_nothing(tmp_path, suffix):
+    (earlier := tmp_path / f"a{suffix}").write_text("precious")
+    with pytest.raises(AsciicamError, match="no frame"), saving(earlier, "title", force=True):
+        pass
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]

@@ -1,12 +1,12 @@
 """The `asciicam` command: arguments to objects. Libraries load only once they are needed."""
 
-import gc
 import os
 import signal
 import sys
 import traceback
 from typing import NoReturn
 
+from asciicam.cli import commands, tuning
 from asciicam.cli.arguments import parse
 from asciicam.errors import AsciicamError, report
 
@@ -15,14 +15,9 @@ def main() -> NoReturn:
     args = parse(sys.argv[1:])
     # Never closed, since that would flush it, and its reader may have gone or stopped reading.
     output = open(_keep_native_messages_out(), "wb")  # noqa: SIM115
-    # A frame's arrays are too small for threads to pay, and idle ones spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    gc.disable()  # until `commands` has loaded what it needs: imports leave nothing to collect
+    tuning.before_loading()
     status = 1
     try:
-        from asciicam.cli import commands
-
         status = commands.run(args, output)
     except AsciicamError as error:
         report(str(error))
@@ -31,7 +26,8 @@ def main() -> NoReturn:
     except BrokenPipeError:
         status = 0
     except KeyboardInterrupt as interruption:
-        status = getattr(interruption, "status", 128 + signal.SIGINT)
+        [number] = interruption.args or [signal.SIGINT]
+        status = 128 + number  # as shells report a signal
     except Exception:
         traceback.print_exc()
     # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.

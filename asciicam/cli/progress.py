@@ -7,7 +7,8 @@ from time import monotonic
 
 from asciicam.errors import printable
 
-QUIET_SECONDS = 0.5
+QUIET_SECONDS = 0.5  # a shorter job shows no bar
+REFRESHES_PER_SECOND = 4
 
 
 @contextmanager
@@ -25,8 +26,9 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[float | 
         TaskProgressColumn(),
         TimeRemainingColumn(),
     )
-    bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, refresh_per_second=4)
-    task, started = bar.add_task(printable(title), total=None), monotonic()
+    bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, refresh_per_second=REFRESHES_PER_SECOND)
+    task = bar.add_task(printable(title), total=None)
+    started = monotonic()
 
     with ExitStack() as stack:
 

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import BinaryIO
 
 from asciicam.errors import AsciicamError
 from asciicam.outputs.base import Writer
@@ -23,35 +24,20 @@ WRITERS = {
     ".gif": "gif:GifWriter",
     ".mp4": "mp4:Mp4Writer",
 }
+NO_ROOM = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", None))
 
 
 @contextmanager
 def saving(path: Path, title: str, force: bool = False) -> Iterator[Writer]:
-    """A writer whose file takes the place of `path` only if the block ends without an error."""
-    kind = resolve_name(f"asciicam.outputs.{WRITERS[path.suffix.lower()]}")
+    """A writer whose file takes the place of `path` only if the block writes a frame and ends without an error."""
+    writer_class: type[Writer] = resolve_name(f"asciicam.outputs.{WRITERS[path.suffix.lower()]}")
     try:
-        target = path.resolve()
-        if target.exists() and not force:
-            raise AsciicamError(f"{path} already exists; choose another name, or add --force to replace it")
-        if target.exists() and not target.is_file():
-            raise AsciicamError(f"{path} is not a regular file; choose another name")
-        draft = target.with_name(f".asciicam-{secrets.token_hex(4)}.part")
-        try:
-            with draft.open("xb") as file:
-                yield kind(file, title)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                if not force:
-                    kept = draft.rename(fresh_name(path.suffix, folder=target.parent))
-                    raise AsciicamError(f"{path} appeared while saving, so the result is in {kept}")
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with _drafting(path, force) as file, writer_class(file, title) as writer:
+            yield writer
+            if not writer.frames:
+                raise AsciicamError(f"there was no frame to save, so {path} was not written")
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", None))
-        advice = "free some space" if full else "check the folder"
+        advice = "free some space" if error.errno in NO_ROOM else "check the folder"
         raise AsciicamError(f"cannot write {path}: {error.strerror}; {advice} and try again") from None
 
 
@@ -61,3 +47,27 @@ def fresh_name(suffix: str, taken: Collection[Path] = (), folder: Path = Path())
     stems = itertools.chain([stamp], (f"{stamp}-{number}" for number in itertools.count(2)))
     paths = (folder / (stem + suffix) for stem in stems if not any(folder.glob(f"{stem}.*")))
     return next(path for path in paths if path not in taken)
+
+
+@contextmanager
+def _drafting(path: Path, force: bool) -> Iterator[BinaryIO]:
+    """A hidden file beside `path`, which is renamed to it at the end, or removed after an error."""
+    target = path.resolve()
+    if target.exists() and not force:
+        raise AsciicamError(f"{path} already exists; choose another name, or add --force to replace it")
+    if target.exists() and not target.is_file():
+        raise AsciicamError(f"{path} is not a regular file; choose another name")
+    draft = target.with_name(f".asciicam-{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            if not force:
+                kept = draft.rename(fresh_name(path.suffix, folder=target.parent))
+                raise AsciicamError(f"{path} appeared while saving, so the result is in {kept}")
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -8,35 +8,63 @@ from asciicam.outputs.base import THEMES, Writer
 from asciicam.outputs.screen import centred
 from asciicam.render.frame import TextFrame
 
-INKS, SHADES = 63, 4  # each ink at four strengths, for smooth glyphs; the first is the background
+CELL_WIDTH = 8  # pixels; narrower than in other formats, since a GIF compresses badly
+
+# The palette's 256 entries: every ink in every shade, and one that lets the frame before show through.
+INKS = 63
+SHADES = 4  # strengths of an ink, for smooth glyphs; the first is the paper
 UNCHANGED = 255
-SHORTEST_DELAY, LONGEST_DELAY = 2, 65535  # hundredths of a second; browsers slow anything shorter down
+PALETTE_BYTES = 3 * 256
+
+# A GIF counts time in hundredths of a second.
+TICKS_PER_SECOND = 100
+SHORTEST_DELAY = 2  # browsers slow anything shorter down
+LONGEST_DELAY = 65535
 
 
 class GifWriter(Writer):
     """A frame is written when the next arrives, since its delay comes first in the file."""
 
-    _waiting: TextFrame | None = None
+    _waiting: TextFrame
     _shown: TextFrame | None = None
-    _written = 0  # hundredths of a second
+    _ticks_written = 0
 
-    def add_frame(self, frame: TextFrame, time: float) -> None:
-        if self._waiting is None:
-            self._size, self._cell = frame.size, raster.cell_size(frame, widest=8)
-        elif round(100 * time) - self._written >= SHORTEST_DELAY:
-            self._write(self._waiting, time)
+    def _write_frame(self, frame: TextFrame, time: float) -> None:
+        if not self.frames:
+            self._size = frame.size
+            self._cell = raster.cell_size(frame, widest=CELL_WIDTH)
+        elif self._ticks_until(time) >= SHORTEST_DELAY:
+            self._write_waiting(until=time)
         self._waiting = centred(frame, self._size)
 
-    def finish(self, end: float) -> None:
-        if self._waiting:
-            self._write(self._waiting, end)
+    def _finish(self) -> None:
+        self._write_waiting(until=self.end)
         self.file.write(b";")
 
-    def _write(self, frame: TextFrame, until: float) -> None:
+    def _ticks_until(self, time: float) -> int:
+        return round(TICKS_PER_SECOND * time) - self._ticks_written
+
+    def _write_waiting(self, until: float) -> None:
+        picture = self._changes(self._waiting)
+        if self._shown is None:
+            header, _ = GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})
+            self.file.writelines(header)
+        delay = min(max(self._ticks_until(until), SHORTEST_DELAY), LONGEST_DELAY)
+        milliseconds = delay * 1000 // TICKS_PER_SECOND
+        transparency = {"transparency": UNCHANGED} if self._shown else {}
+        blocks = GifImagePlugin.getdata(
+            picture, (0, 0), duration=milliseconds, disposal=1, include_color_table=True, **transparency
+        )
+        self.file.writelines(blocks)
+        self._shown = self._waiting
+        self._ticks_written += delay
+
+    def _changes(self, frame: TextFrame) -> Image.Image:
+        """A paletted picture of the cells that differ from those on show."""
         changed = frame.differs_from(self._shown) if self._shown else np.ones(frame.glyphs.shape, bool)
         changed[0, 0] = True  # a frame cannot be empty
         reduced = Image.fromarray(raster.inks(frame)[changed][None]).quantize(INKS, Image.Quantize.FASTOCTREE)
-        paper = np.array(THEMES[frame.background][0])
+        paper = np.array(THEMES[frame.background].paper)
         colours = np.reshape(reduced.getpalette() or [], (-1, 1, 3))[:INKS]
         palette = paper + (colours - paper) * np.linspace(0, 1, SHADES)[:, None]
 
@@ -46,14 +74,5 @@ class GifWriter(Writer):
         # Bare paper takes one index whatever the ink, which compresses far better.
         indices = raster.enlarged(first_shade, self._cell) * (shade > 0) + shade
         picture = Image.fromarray(indices | raster.enlarged(~changed * np.uint8(UNCHANGED), self._cell))
-        picture.putpalette(palette.astype(np.uint8).tobytes().ljust(768, b"\0"))
-
-        if self._shown is None:
-            self.file.writelines(GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})[0])
-        delay = min(max(round(100 * until) - self._written, SHORTEST_DELAY), LONGEST_DELAY)
-        transparency = {"transparency": UNCHANGED} if self._shown else {}
-        blocks = GifImagePlugin.getdata(
-            picture, (0, 0), duration=10 * delay, disposal=1, include_color_table=True, **transparency
-        )
-        self.file.writelines(blocks)
-        self._shown, self._written = frame, self._written + delay
+        picture.putpalette(palette.astype(np.uint8).tobytes().ljust(PALETTE_BYTES, b"\0"))
+        return picture

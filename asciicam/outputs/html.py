@@ -21,26 +21,29 @@ HEAD, TAIL = Path(__file__).with_name("page.html").read_text(encoding="utf-8").s
 class HtmlWriter(Writer):
     _previous: Array | None = None
 
-    def add_frame(self, frame: TextFrame, time: float) -> None:
-        if self._previous is None:
-            paper, ink = (f"rgb{colour}" for colour in THEMES[frame.background])
-            font = b64encode(BUNDLED_FONT.read_bytes()).decode()
-            page = Template(HEAD).substitute(
-                title=html.escape(self.title),
-                text=html.escape(frame.text),
-                paper=paper,
-                ink=ink,
-                font=font,
-                aspect=frame.cell_aspect,
-            )
-            self.file.write(page.encode())
+    def _write_frame(self, frame: TextFrame, time: float) -> None:
+        if not self.frames:
+            self._write_head(frame)
         planes = np.stack([frame.glyphs, *raster.inks(frame).transpose(2, 0, 1) * (frame.glyphs != SPACE)])
-        change = (
-            planes - self._previous if self._previous is not None and self._previous.shape == planes.shape else planes
-        )
+        change = planes
+        if self._previous is not None and self._previous.shape == planes.shape:
+            change = planes - self._previous
         self._previous = planes
-        packed = b64encode(zlib.compress(change.tobytes(), 3)).decode()
-        self.file.write(f'[{time:.4f},{frame.size[0]},{frame.size[1]},"{packed}"],\n'.encode())
+        packed = b64encode(zlib.compress(change.tobytes(), raster.COMPRESSION_LEVEL)).decode()
+        cols, rows = frame.size
+        self.file.write(f'[{time:.4f},{cols},{rows},"{packed}"],\n'.encode())
 
-    def finish(self, end: float) -> None:
-        self.file.write(Template(TAIL).safe_substitute(end=f"{end:.4f}").encode())
+    def _finish(self) -> None:
+        self.file.write(Template(TAIL).safe_substitute(end=f"{self.end:.4f}").encode())
+
+    def _write_head(self, first: TextFrame) -> None:
+        theme = THEMES[first.background]
+        head = Template(HEAD).substitute(
+            title=html.escape(self.title),
+            text=html.escape(first.text),
+            paper=f"rgb{theme.paper}",
+            ink=f"rgb{theme.ink}",
+            font=b64encode(BUNDLED_FONT.read_bytes()).decode(),
+            aspect=first.cell_aspect,
+        )
+        self.file.write(head.encode())

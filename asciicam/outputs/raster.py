@@ -10,8 +10,10 @@ from asciicam.outputs.typeface import atlas
 from asciicam.render.ansi import SPACE
 from asciicam.render.frame import TextFrame
 
-CELL_WIDTH = 10
+CELL_WIDTH = 10  # pixels
 LONGEST_SIDE = 4096  # what hardware video decoders accept
+LONGEST_PNG_SIDE = 8192
+COMPRESSION_LEVEL = 3  # zlib's, which favours speed
 
 
 def cell_size(frame: TextFrame, bounds: Size = (LONGEST_SIDE, LONGEST_SIDE), widest: int = CELL_WIDTH) -> Size:
@@ -24,7 +26,7 @@ def cell_size(frame: TextFrame, bounds: Size = (LONGEST_SIDE, LONGEST_SIDE), wid
 def inks(frame: TextFrame) -> Array:
     """Each cell's RGB."""
     colours = frame.shown_colours()
-    return np.full((*frame.glyphs.shape, 3), THEMES[frame.background][1], np.uint8) if colours is None else colours
+    return np.full((*frame.glyphs.shape, 3), THEMES[frame.background].ink, np.uint8) if colours is None else colours
 
 
 def coverage(frame: TextFrame, cell: Size) -> Array:
@@ -46,8 +48,23 @@ def rasterise(frame: TextFrame, cell: Size) -> Array:
     return 255 - pixels if on_paper else pixels
 
 
+def letterboxed(frame: TextFrame, size: Size) -> Array:
+    """RGB pixels of exactly that size, with the frame in the middle."""
+    width, height = size
+    pixels = rasterise(frame, cell_size(frame, size))[:height, :width]
+    spare_height = height - pixels.shape[0]
+    spare_width = width - pixels.shape[1]
+    top = spare_height // 2
+    left = spare_width // 2
+    paper = THEMES[frame.background].paper
+    return cv2.copyMakeBorder(
+        pixels, top, spare_height - top, left, spare_width - left, cv2.BORDER_CONSTANT, value=paper
+    )
+
+
 class PngWriter(Writer):
     """Holds one frame."""
 
-    def add_frame(self, frame: TextFrame, time: float) -> None:
-        Image.fromarray(rasterise(frame, cell_size(frame, (8192, 8192)))).save(self.file, "PNG", compress_level=3)
+    def _write_frame(self, frame: TextFrame, time: float) -> None:
+        cell = cell_size(frame, (LONGEST_PNG_SIDE, LONGEST_PNG_SIDE))
+        Image.fromarray(rasterise(frame, cell)).save(self.file, "PNG", compress_level=COMPRESSION_LEVEL)

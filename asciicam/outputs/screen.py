@@ -33,10 +33,12 @@ def centred(frame: TextFrame, size: Size) -> TextFrame:
     """The frame in the middle of a blank one of that size, cropped if it is larger."""
     if frame.size == size:
         return frame
-    cols, rows = min(size[0], frame.size[0]), min(size[1], frame.size[1])
+    cols = min(size[0], frame.size[0])
+    rows = min(size[1], frame.size[1])
 
     def middle(cells: Array) -> Array:
-        top, left = (cells.shape[0] - rows) // 2, (cells.shape[1] - cols) // 2
+        top = (cells.shape[0] - rows) // 2
+        left = (cells.shape[1] - cols) // 2
         return cells[top : top + rows, left : left + cols]
 
     def placed(cells: Array, blank: int) -> Array:

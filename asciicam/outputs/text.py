@@ -7,47 +7,56 @@ from asciicam.outputs.base import Writer
 from asciicam.outputs.screen import Screen
 from asciicam.render.frame import TextFrame
 
+HIDE_CURSOR = "\x1b[?25l"
+SHOW_CURSOR = "\x1b[?25h"
+CLEAR_SCREEN = "\x1b[2J"
+
 
 class TextWriter(Writer):
     """A line holding one form feed stands between frames."""
 
     _separator = ""
 
-    def add_frame(self, frame: TextFrame, time: float) -> None:
+    def _write_frame(self, frame: TextFrame, time: float) -> None:
         self.file.write((self._separator + frame.ansi()).encode())
         self.file.flush()
-        self._separator = self._after(frame)
+        self._separator = self._separator_after(frame)
 
-    def _after(self, frame: TextFrame) -> str:
+    def _separator_after(self, frame: TextFrame) -> str:
         return "\f\n"
 
 
 class AnsiWriter(TextWriter):
     """Each frame overwrites the one before it when the file is sent to a terminal."""
 
-    def _after(self, frame: TextFrame) -> str:
-        return f"\x1b[{frame.size[1]}A\x1b[J"
+    def _separator_after(self, frame: TextFrame) -> str:
+        _, rows = frame.size
+        return f"\x1b[{rows}A\x1b[J"  # up to its first row, and erase from there down
 
 
 class CastWriter(Writer):
     """asciicast version 2."""
 
-    _size: Size | None = None
+    _size: Size = (0, 0)
 
-    def add_frame(self, frame: TextFrame, time: float) -> None:
+    def _write_frame(self, frame: TextFrame, time: float) -> None:
         cols, rows = frame.size
-        if self._size is None:
-            self._line({"version": 2, "width": cols, "height": rows, "title": self.title})
-            self._screen = Screen()
-        elif frame.size != self._size:
-            self._line([round(time, 6), "r", f"{cols}x{rows}"])
-        clear = "\x1b[?25l\x1b[2J" if frame.size != self._size else ""
+        resized = frame.size != self._size
         self._size = frame.size
-        self._line([round(time, 6), "o", clear + self._screen.update(frame)])
+        if not self.frames:
+            self._write_line({"version": 2, "width": cols, "height": rows, "title": self.title})
+            self._screen = Screen()
+        elif resized:
+            self._write_event(time, "r", f"{cols}x{rows}")
+        preamble = HIDE_CURSOR + CLEAR_SCREEN if resized else ""
+        self._write_event(time, "o", preamble + self._screen.update(frame))
 
-    def finish(self, end: float) -> None:
-        if self._size:
-            self._line([round(end, 6), "o", f"\x1b[{self._size[1]};1H\x1b[?25h"])
+    def _finish(self) -> None:
+        _, rows = self._size
+        self._write_event(self.end, "o", f"\x1b[{rows};1H{SHOW_CURSOR}")
 
-    def _line(self, value: object) -> None:
+    def _write_event(self, time: float, kind: str, data: str) -> None:
+        self._write_line([round(time, 6), kind, data])
+
+    def _write_line(self, value: object) -> None:
         self.file.write(json.dumps(value).encode() + b"\n")

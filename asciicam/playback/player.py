@@ -9,8 +9,8 @@ from statistics import median_low
 from typing import Any
 
 from asciicam.arrays import Size
+from asciicam.convert.notices import RendererNotices
 from asciicam.outputs.files import fresh_name, saving
-from asciicam.playback.notices import RendererNotices
 from asciicam.playback.recorder import Recorder
 from asciicam.playback.speaker import OutputDevice, Speaker, system_device
 from asciicam.playback.transport import Transport

@@ -61,8 +61,7 @@ class Recorder:
                 if rendered.jumps != jumps:
                     jumps, offset = rendered.jumps, end - rendered.frame.time
                 if (time := rendered.frame.time + offset) > last:
-                    writer.add_frame(rendered.text, time)
+                    writer.add_frame(rendered.text, time, rendered.frame.duration)
                     last, end = time, time + rendered.frame.duration
                 for sound in sounds:
                     writer.add_sound(Sound(sound.samples, sound.time + offset))
-            writer.finish(end)

@@ -17,9 +17,9 @@ from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.screen import Screen
 
+from asciicam.convert.signals import STOP_SIGNALS
 from asciicam.errors import AsciicamError, printable
 from asciicam.playback.player import Player
-from asciicam.playback.signals import STOP_SIGNALS
 from asciicam.playback.worker import Rendered
 from asciicam.ui import keys
 from asciicam.ui.bars import HintLine, StatusLine, help_panel

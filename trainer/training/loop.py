@@ -14,8 +14,8 @@ from rich.console import Console
 from rich.progress import Progress
 
 from asciicam.arrays import Array
+from asciicam.convert.read_ahead import read_ahead
 from asciicam.errors import AsciicamError
-from asciicam.playback.read_ahead import read_ahead
 from trainer import storage
 from trainer.data.dataset import Dataset
 from trainer.training import batches

@@ -8,7 +8,8 @@ from asciicam.sources.base import Notify
 
 class RendererNotices:
     def __init__(self, notify: Notify) -> None:
-        self._notify, self._said = notify, set[tuple[object, ...]]()
+        self._notify = notify
+        self._said: set[tuple[object, ...]] = set()
 
     def check(self, renderer: Renderer) -> None:
         """Each is said once."""

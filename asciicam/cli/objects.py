@@ -1,0 +1,41 @@
+"""The renderer and the video that the command line asks for."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from asciicam.convert.video import Video, open_video
+from asciicam.options import Background, Depth
+from asciicam.render.network import SHIPPED, open_model
+from asciicam.render.renderer import Renderer
+from asciicam.sources.base import Notify
+
+
+def make_renderer(args: Namespace, cols: int, color: Depth, background: Background = "dark") -> Renderer:
+    """The other parameters stand in for options that were not given."""
+    renderer = Renderer(
+        cols=args.cols or cols,
+        style=args.style or Renderer.style,
+        color=color if args.color == "auto" else args.color,
+        background=background if args.background == "auto" else args.background,
+        charset=args.charset,
+        cell_aspect=args.cell_aspect or Renderer.cell_aspect,
+        detail=args.detail,
+        mirror=args.webcam is not None if args.mirror is None else args.mirror,
+        spaced=args.spaced,
+        model=args.model,
+        device=args.device,
+    )
+    own_model = None if args.model in SHIPPED else open_model(Path(args.model), args.device)
+    if own_model and own_model.metadata.style != "lines" and not args.style:
+        renderer = replace(renderer, style="shaded")
+    renderer.network  # noqa: B018 - a bad model is refused before anything starts
+    return renderer
+
+
+def make_video(args: Namespace, cols: int, notify: Notify, reconnect: bool = False) -> Video:
+    if args.demo:
+        from asciicam.sources.demo import Demo
+
+        return Video(Demo())
+    return open_video(args.source, camera=args.webcam, cols=cols, reconnect=reconnect, notify=notify)

@@ -1,0 +1,36 @@
+"""Settings of the whole process that make the command faster. A library may not touch them, so only this does."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+
+LARGE_BLOCK_BYTES = 30 << 20  # just under the most that glibc will raise its threshold to
+
+
+def before_loading() -> None:
+    """Call it before the first library is imported."""
+    # A frame's arrays are too small for threads to pay, and idle ones spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # imports leave nothing to collect
+
+
+def before_drawing() -> None:
+    """Call it once the libraries, the model and the source are loaded."""
+    import cv2
+    import numpy as np
+
+    # On pictures this small, OpenCV's threads double the CPU time and save none on the clock.
+    cv2.setNumThreads(1)
+    # Once glibc has freed a block this large, it keeps freed memory for reuse. Until then it hands each
+    # frame's arrays back to the system, and faulting them in again costs a sixth of the frame's time.
+    np.empty(LARGE_BLOCK_BYTES, np.uint8)
+    gc.freeze()  # looking through what the imports made would stall a frame now and then
+    gc.enable()
+
+
+def prefer_throughput() -> None:
+    """Keep the decoder's threads from interrupting the drawing, which then finds its caches cold."""
+    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        with suppress(OSError):  # some sandboxes refuse
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

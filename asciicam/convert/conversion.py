@@ -1,0 +1,80 @@
+"""Every frame of a source to a writer, as fast as it goes."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeAlias
+
+from asciicam.convert.notices import RendererNotices
+from asciicam.convert.timeline import Excerpt, timeline
+from asciicam.outputs.base import Writer
+from asciicam.render.renderer import Renderer
+from asciicam.sources.base import SAMPLE_RATE, TICK, Frame, Notify, Sound, Source
+
+Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
+
+
+@dataclass
+class Conversion:
+    source: Source
+    renderer: Renderer
+    writer: Writer
+    excerpt: Excerpt
+    notify: Notify
+    progress: Progress
+    sound: bool = False
+    uninterrupted: Callable[[], AbstractContextManager[None]] = nullcontext  # surrounds each write
+    _sounds: deque[Sound] = field(default_factory=deque, init=False)  # read, but not yet reached by the picture
+
+    def run(self) -> None:
+        notices = RendererNotices(self.notify)
+        with closing(timeline(self.source, self.excerpt, self.sound, self.renderer.scaled)) as items:
+            for item in items:
+                if isinstance(item, Sound):
+                    self._sounds.append(item)
+                    continue
+                if self.writer.frames and item.time > self.excerpt.length - TICK:
+                    self.writer.end = self.excerpt.length  # the frame before is on show until then
+                    break
+                self._convert(item)
+                notices.check(self.renderer)
+                if self.writer.frames == self.excerpt.frames:
+                    return
+        with self.uninterrupted():
+            self._write_sounds(before=math.inf)
+
+    def _convert(self, frame: Frame) -> None:
+        report_progress = partial(self._report_progress, self.writer.frames, frame)
+        text = self.renderer.render(frame.image, report_progress)
+        with self.uninterrupted():
+            # A stream knows whether it has sound only once it has begun.
+            self.writer.has_sound = self.sound and self.source.has_sound
+            self.writer.add_frame(text, frame.time, min(frame.duration, self.excerpt.length - frame.time))
+            self._write_sounds(before=self.writer.end)
+        report_progress(1)
+
+    def _write_sounds(self, before: float) -> None:
+        length = self.excerpt.length
+        while self._sounds and self._sounds[0].time < min(before, length):
+            sound = self._sounds.popleft()
+            if sound.end > length:
+                sound = Sound(sound.samples[: round((length - sound.time) * SAMPLE_RATE)], sound.time)
+            self.writer.add_sound(sound)
+
+    def _report_progress(self, index: int, frame: Frame, share_of_frame: float) -> None:
+        count = 1 if self.source.still else self.excerpt.frames
+        if count:
+            self.progress((index + share_of_frame) / count)
+        elif seconds := self._expected_seconds():
+            self.progress(min(1, (frame.time + share_of_frame * frame.duration) / seconds))
+        else:
+            self.progress(None)
+
+    def _expected_seconds(self) -> float | None:
+        seconds = self.excerpt.length
+        if self.source.duration and not self.excerpt.loop:
+            seconds = min(seconds, self.source.duration - self.excerpt.start)
+        return seconds if 0 < seconds < math.inf else None

@@ -1,0 +1,89 @@
+"""`asciicam.open`: a file, a URL or a camera, as frames."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from asciicam.options import DEFAULT_COLS
+from asciicam.sources.base import Frame, Notify, Source
+
+PathOrUrl: TypeAlias = str | os.PathLike[str]
+
+
+def log_notice(message: str) -> None:
+    """Where a notice goes unless the caller says otherwise."""
+    logging.getLogger("asciicam").warning(message)
+
+
+class Video:
+    """An open source. Iterating gives its frames, as fast as they can be read."""
+
+    def __init__(self, source: Source, path: str | None = None) -> None:
+        self.source = source
+        self._path = path
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[Frame]:
+        return self.frames()
+
+    @property
+    def name(self) -> str:
+        """Safe to show: it has no control characters and no password."""
+        return self.source.name
+
+    @property
+    def duration(self) -> float | None:
+        """In seconds, if that is known. A stream knows only once it has given a frame."""
+        return self.source.duration
+
+    def frames(self, start: float = 0) -> Iterator[Frame]:
+        """From the frame that is on show at `start` seconds."""
+        with closing(self.source.read(start)) as items:
+            yield from (item for item in items if isinstance(item, Frame))
+
+    def close(self) -> None:
+        self.source.close()
+
+    def is_read_from(self, file: Path) -> bool:
+        """Under whatever name or link."""
+        if self._path is not None:
+            with suppress(OSError):  # one of them is no file
+                status = os.fstat(0) if self._path == "-" else Path(self._path).stat()
+                return os.path.samestat(status, file.stat())
+        return False
+
+
+def open_video(
+    source: PathOrUrl | None = None,
+    *,
+    camera: int | None = None,
+    cols: int = DEFAULT_COLS,
+    reconnect: bool = False,
+    notify: Notify = log_notice,
+) -> Video:
+    """Open a video or a picture by its path or URL, or a camera by its number. `-` is standard input.
+
+    A camera runs in the smallest mode that fills `cols` columns, and with `reconnect` is waited for if unplugged.
+    `notify` hears of trouble that does not stop the frames, such as damage.
+    """
+    # Each kind of source loads only its own libraries.
+    if source is not None and camera is None:
+        from asciicam.sources.opening import open_source
+
+        path = os.fspath(source)
+        return Video(open_source(path, notify), path)
+    if source is None and camera is not None:
+        from asciicam.sources.camera import Camera
+
+        if not isinstance(camera, int) or camera < 0:
+            raise ValueError(f"camera must be a whole number from 0, not {camera!r}")
+        return Video(Camera(camera, cols, notify, reconnect))
+    raise ValueError("give either a path or URL, or camera=N")
