@@ -1,36 +1,34 @@
 """The player without a user interface."""
 
+import threading
 import time
-from types import SimpleNamespace
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import av
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from asciicam import Renderer
-from asciicam.playback import clock
+from asciicam.playback.clock import Clock
 from asciicam.playback.player import Player
+from asciicam.playback.recorder import Recorder
+from asciicam.playback.sinks import FrameLimit
+from asciicam.playback.snapshots import Snapshots
 from asciicam.playback.speaker import Speaker
 from asciicam.playback.worker import fitted_cols
-from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, Sound
+from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, Sound, Source
 from asciicam.sources.opening import open_source
-from asciicam.ui.controls import Controls
-from asciicam.ui.keys import BY_NAME, press
 from tests import servers
 from tests.media import flash_and_beep, number_of, numbered, write_clip
+from tests.scripted import PATIENCE, Scripted, until
+
+LONG_TONE = Sound(np.full((SAMPLE_RATE * 20, 2), 1000, np.int16), 0)
 
 
 def no_device(_):
     raise OSError
-
-
-def until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
 
 
 @pytest.fixture(scope="module")
@@ -40,25 +38,27 @@ def counting(tmp_path_factory):
 
 @pytest.fixture
 def play():
-    players = []
+    failures = []
 
-    def start(path, paused=False, device=no_device, **options):
+    def start(source, paused=False, device=no_device, sinks=(), sound_sinks=(), **options):
         said = []
-        player = Player(
-            open_source(str(path), said.append), Renderer(20), said.append, said.append, device=device, **options
-        )
-        player.said, player.failures, player.transport.paused = said, [], paused
-        player.on_stop = player.failures.append
-        player.resize((40, 20))
+        if not isinstance(source, Source):
+            source = stack.enter_context(open_source(str(source), said.append))
+        player = stack.enter_context(Player(source, Renderer(20), said.append, device=device, **options))
+        player.said = said
+        player.on_failure = failures.append
+        player.sinks += sinks
+        player.sound_sinks += sound_sinks
+        if paused:
+            player.transport.toggle_pause()
+        player.worker.resize((40, 20))
         player.start()
-        players.append(player)
         until(lambda: player.latest)
         return player
 
-    yield start
-    for player in players:
-        player.close()
-        assert not player.failures
+    with ExitStack() as stack:
+        yield start
+    assert not failures
 
 
 def shows(player, number):
@@ -141,24 +141,23 @@ def test_sound_is_read_ahead_of_the_frames(beeps):
 @pytest.mark.parametrize(
     ("seconds", "speed", "seek_to"), [(600, 1, None), (20, 1, 11.3), (20, 2, None), (6, 0.5, None)]
 )
-def test_the_picture_follows_the_sound(tmp_path, monkeypatch, seconds, speed, seek_to):
+def test_the_picture_follows_the_sound(tmp_path, seconds, speed, seek_to):
     """In simulated time, on a sound card whose crystal runs 0.2% fast and whose callbacks jitter."""
     now, latency, period, rng = 0.0, 0.04, 960, np.random.default_rng(0)
-    monkeypatch.setattr(clock, "monotonic", lambda: now)
-    source, playing = open_source(str(flash_and_beep(tmp_path / "a.mp4", seconds)), print), clock.Clock()
-    speaker, items = Speaker(playing, lambda _: latency), source.read(sound=True)
-    playing.set(0, speed)
+    source, playing = open_source(str(flash_and_beep(tmp_path / "a.mp4", seconds)), print), Clock(lambda: now)
+    speaker, items = Speaker(playing, lambda _: nullcontext(latency), print), source.read(sound=True)
+    playing.set_rate(speed)
     flashes, beeps, item = [], [], next(items)
     for tick in range(10**6):
         card_time = tick * period / SAMPLE_RATE / 1.002
         now = card_time + rng.uniform(0, 0.008)
         if seek_to and tick == 100:
-            speaker.clear()
-            playing.set(seek_to)
+            playing.jump(seek_to)
+            playing.set_rate(speed)
             item = next(items := source.read(seek_to, sound=True))
         while isinstance(item, Sound) or (item and item.time <= playing.time):
             if isinstance(item, Sound):
-                speaker.add(item)
+                speaker.add(item, playing.generation)
             elif round(item.time * 25) % 25 == 12:
                 flashes.append(now - (playing.time - item.time) / speed)
             item = next(items, None)
@@ -172,47 +171,97 @@ def test_the_picture_follows_the_sound(tmp_path, monkeypatch, seconds, speed, se
 
 
 def test_muting_silences_the_device():
-    playing = clock.Clock()
-    speaker = Speaker(playing, lambda _: 0)
-    speaker.add(Sound(np.full((SAMPLE_RATE * 20, 2), 1000, np.int16), 0))
-    playing.set(0, 1)
+    clock = Clock()
+    speaker = Speaker(clock, lambda _: nullcontext(0), print)
+    speaker.add(LONG_TONE, clock.generation)
+    clock.set_rate(1)
     assert speaker.fill(100).any()
-    speaker.muted = True
+    speaker.toggle_mute()
     assert not speaker.fill(100).any()
+
+
+def test_muting_while_the_device_opens_is_silent():
+    def slow_device(_):
+        speaker.toggle_mute()
+        return nullcontext(0)
+
+    clock = Clock()
+    speaker = Speaker(clock, slow_device, print)
+    speaker.add(LONG_TONE, clock.generation)
+    clock.set_rate(1)
+    assert speaker.muted and not speaker.fill(100).any()
+    speaker.toggle_mute()
+    assert speaker.fill(100).any()
+
+
+def test_sound_from_before_a_seek_is_never_played():
+    clock = Clock()
+    speaker = Speaker(clock, lambda _: nullcontext(0), print)
+    stale = clock.generation
+    clock.jump(5)
+    speaker.add(LONG_TONE, stale)
+    clock.set_rate(1)
+    assert not speaker.fill(100).any()
+
+
+def test_closing_ends_the_threads_and_closes_the_sound_device(play):
+    events = []
+
+    @contextmanager
+    def device(_):
+        events.append("opened")
+        yield 0
+        events.append("closed")
+
+    others = set(threading.enumerate())
+    player = play(Scripted(has_sound=True), device=device)
+    player.close(PATIENCE)
+    assert events == ["opened", "closed"] and set(threading.enumerate()) <= others
+
+
+def test_a_frame_limit_does_not_count_redraws(play):
+    reached, drawn = [], []
+    player = play(Scripted(), paused=True, sinks=[FrameLimit(2, lambda: reached.append(True)), drawn.append])
+    player.worker.adjust(cols=10)
+    until(lambda: len(drawn) == 2)
+    assert not reached
+    player.transport.step(1)
+    until(lambda: reached)
+
+
+def test_a_source_that_asks_to_loop_loops(play):
+    source = Scripted(seconds=0.08)
+    source.loops = True
+    play(source)
+    until(lambda: len(source.starts) > 2)
 
 
 def test_a_recording_has_the_sound_and_survives_seeks_and_resizes(play, beeps, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    player = play(beeps, paused=True)
-    player.toggle_recording()
-    player.transport.toggle_pause()
-    until(lambda: player.latest.frame.time > 0.8)
-    player.adjust(cols=12)
-    player.transport.seek(3.2)
-    until(lambda: player.transport.ended)
-    player.close()
+    said = []
+    with open_source(str(beeps), print) as source, Recorder(source, said.append) as recorder:
+        player = play(source, paused=True, sinks=[recorder.add_frame], sound_sinks=[recorder.add_sound])
+        recorder.toggle(player.latest)
+        player.transport.toggle_pause()
+        until(lambda: player.latest.frame.time > 0.8)
+        player.worker.adjust(cols=12)
+        player.transport.seek(3.2)
+        until(lambda: player.transport.ended and player.latest.frame.time > 3.9)
+        player.close(PATIENCE)
     [path] = tmp_path.iterdir()
     with av.open(path) as recording:
         assert 1.4 < recording.duration / av.time_base < 4
         assert max(abs(frame.to_ndarray()).max() for frame in recording.decode(audio=0)) > 0.3
-    assert f"saved {path.name}" in player.said
+    assert said == [f"saved {path.name}"]
 
 
-@settings(max_examples=15)
-@given(st.lists(st.sampled_from(sorted(BY_NAME.keys() - {"q"})), max_size=30))
-def test_any_keys_leave_the_player_alive(play, counting, tmp_path, monkeypatch, keys):
+def test_a_frame_is_saved_on_another_thread(play, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    player = play(counting)
-    app = SimpleNamespace(player=player, controls=Controls(player, "256"), toggle_edges=list, toggle_help=bool)
-    for key in keys:
-        press(app, key)
-        time.sleep(0.003)
-    player.transport.step(1)
-    player.transport.toggle_pause()
-    player.transport.seek(0.4)
-    until(lambda: 10 < number_of(player.latest.frame) < 50)
-    player.close()
-    assert not player.failures
+    savers = []
+    with Snapshots("title", lambda _: savers.append(threading.current_thread())) as snapshots:
+        snapshots.save(play(Scripted(), paused=True).latest)
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".png", ".txt"]
+    assert len(savers) == 1 and threading.current_thread() not in savers
 
 
 @given(*[st.tuples(st.integers(1, 500), st.integers(1, 150))] * 2, st.floats(0.5, 4))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from asciicam import TextFrame
 from asciicam.outputs.screen import Screen, centred
-from asciicam.ui.terminal import Answer, AnswerFilter
+from asciicam.ui.reports import Report, ReportFilter
 
 SIZES = st.tuples(st.integers(1, 14), st.integers(1, 6))
 DEPTHS = st.sampled_from(["truecolor", "256", "none"])
@@ -67,9 +67,9 @@ def test_sixteen_colours_use_only_the_basic_codes():
 
 @pytest.mark.parametrize("ending", ["\x07", "\x1b\\"])
 @given(cuts=st.lists(st.integers(1, 45)))
-def test_answers_never_pass_for_keys_however_they_are_split(ending, cuts):
-    typed, answers = f"q\x1b]11;rgb:ffff/ffff/eeee{ending}t\x1b[6;20;8t\x1b[A", []
-    keys = AnswerFilter(answers.append)
+def test_reports_never_pass_for_keys_however_they_are_split(ending, cuts):
+    typed, reports = f"q\x1b]11;rgb:ffff/ffff/eeee{ending}t\x1b[6;20;8t\x1b[A", []
+    keys = ReportFilter(reports.append)
     edges = sorted({0, len(typed), *(min(cut, len(typed)) for cut in cuts)})
     assert "".join(keys.feed(typed[a:b]) for a, b in pairwise(edges)) == "qt\x1b[A"
-    assert answers == [Answer("light"), Answer(cell_aspect=2.5)]
+    assert reports == [Report("light"), Report(cell_aspect=2.5)]

@@ -1,15 +1,20 @@
 """The real command, in a pseudo-terminal."""
 
+import random
 import re
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from asciicam import Renderer
 from asciicam.outputs.screen import centred
-from tests.media import disc, frames_of
+from asciicam.ui import keys
+from asciicam.ui.app import Viewer
+from tests import servers
+from tests.media import disc, frames_of, numbered
 
 
 @pytest.fixture
@@ -27,13 +32,13 @@ def wait_for_picture(viewer, cols, **settings):
 def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, photo):
     viewer = terminal(photo).until("[red]disc.png").until("59x22 · compact · CPU")
     wait_for_picture(viewer, 59)
-    for keys, cols, settings in [
+    for typed, cols, settings in [
         ("-", 54, {}),
         ("--=", 50, {}),
         ("0t", 59, {"style": "shaded"}),
         ("t\x1b[A", 59, {"detail": 1}),
     ]:
-        viewer.type(keys)
+        viewer.type(typed)
         wait_for_picture(viewer, cols, **settings)
     viewer.type("\x1b[B?")
     viewer.until("fit the terminal").type("t")
@@ -55,7 +60,10 @@ def test_a_change_to_the_status_line_does_not_resend_the_picture(terminal, photo
     viewer = terminal(photo, "--style", "shaded")
     wait_for_picture(viewer, 59, style="shaded")
     viewer.until("59x22").type("r")
-    sent = len(viewer.until("REC").output)
+    viewer.until("REC")
+    while viewer.read(0.5):  # Textual lays the screen out several times as it starts
+        pass
+    sent = len(viewer.output)
     viewer.type("r")
     assert len(viewer.until("saved").output) - sent < 1500
 
@@ -84,11 +92,34 @@ def test_leaving_restores_the_terminal_and_completes_a_recording(terminal, tmp_p
     assert frames_of(recording, notify=pytest.fail) and recording.name.encode() in viewer.output
 
 
+def is_stopped(viewer):
+    return ") T " in Path(f"/proc/{viewer.process.pid}/stat").read_text()
+
+
+def sockets(viewer):
+    links = {link.resolve().name for link in Path(f"/proc/{viewer.process.pid}/fd").iterdir()}
+    tcp = {f"socket:[{row.split()[9]}]" for row in Path("/proc/net/tcp").read_text().splitlines()[1:]}
+    return links & tcp
+
+
+def test_ctrl_z_lets_go_of_a_live_stream_until_fg(terminal):
+    with servers.rtsp(numbered) as server:
+        viewer = terminal(f"{server.url}/live").until("fps")
+        assert sockets(viewer)
+        viewer.type("\x1a")
+        viewer.until(lambda: is_stopped(viewer))
+        assert not sockets(viewer)
+        sent = len(viewer.output)
+        viewer.process.send_signal(signal.SIGCONT)
+        viewer.until(lambda: b"fps" in viewer.output[sent:] and server.sent > 3 and sockets(viewer))
+        assert viewer.finish() == 0
+
+
 def test_ctrl_z_gives_the_terminal_back_until_fg(terminal, photo):
     viewer = terminal(photo)
     wait_for_picture(viewer, 59)
     viewer.type("\x1a")
-    viewer.until(lambda: viewer.restored and ") T " in open(f"/proc/{viewer.process.pid}/stat").read())  # noqa: SIM115
+    viewer.until(lambda: viewer.restored and is_stopped(viewer))
     viewer.screen.reset()
     viewer.process.send_signal(signal.SIGCONT)
     wait_for_picture(viewer, 59)
@@ -148,6 +179,38 @@ def test_held_down_keys(terminal, clip):
         viewer.type(key * 60)
         viewer.read()
     assert viewer.until("4x").finish() == 0
+
+
+def test_any_keys_leave_it_alive(terminal, clip):
+    named = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "space": " "}
+    labels = [binding.key_display for binding in keys.PICTURE + keys.PLAYBACK]
+    # `n` would keep the test waiting for a deep network.
+    typed = [named.get(label, label) for label in labels if label not in ("q", "n")] * 4
+    random.Random(0).shuffle(typed)
+    viewer = terminal(clip).until("fps")
+    for key in typed:
+        viewer.type(key)
+        viewer.read()
+    assert viewer.finish() == 0 and viewer.restored
+
+
+def test_every_key_has_an_action_and_a_place_in_the_help(terminal, photo):
+    assert all(hasattr(Viewer, f"action_{binding.action.partition('(')[0]}") for binding in keys.BINDINGS)
+    viewer = terminal(photo).until("t style  + - size  c colour  s save  ? help  q quit")
+    viewer.type("?")
+    viewer.until("+ -  more, fewer columns").until("q  quit")
+    assert all(binding.tooltip in viewer.text for binding in keys.PICTURE + keys.PLAYBACK)
+    viewer.type("\x1b")
+    wait_for_picture(viewer, 59)
+
+
+def test_frames_ends_it_but_redraws_do_not_count(terminal, clip, photo):
+    assert terminal(clip, "--frames", 3).finish(None) == 0
+    viewer = terminal(photo, "--frames", 2).until("59x22")
+    for cols in (54, 50):
+        viewer.type("-")
+        wait_for_picture(viewer, cols)
+    assert viewer.process.poll() is None
 
 
 def test_keys_answer_while_a_deep_network_draws(terminal):

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from asciicam.cli import commands, tuning
 from asciicam.cli.arguments import parse
+from asciicam.convert.signals import exit_status
 from asciicam.errors import AsciicamError, report
 
 
@@ -27,7 +28,7 @@ def main() -> NoReturn:
         status = 0
     except KeyboardInterrupt as interruption:
         [number] = interruption.args or [signal.SIGINT]
-        status = 128 + number  # as shells report a signal
+        status = exit_status(number)
     except Exception:
         traceback.print_exc()
     # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.

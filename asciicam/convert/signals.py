@@ -10,6 +10,11 @@ from typing import Self
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
+def exit_status(number: int) -> int:
+    """Of a program that this signal stopped, as shells report it."""
+    return 128 + number
+
+
 class SignalGuard:
     """Inside its `with` block it stands before the program's own handlers, and can make them wait."""
 

@@ -39,7 +39,7 @@ class Excerpt:
 
 def timeline(source: Source, excerpt: Excerpt, sound: bool, scale: Callable[[Image], Image]) -> Items:
     """From the excerpt's start, over and over if it loops. Where to stop is for the caller to say."""
-    end = 0.0  # of the last frame, in the output's time
+    end: float = 0  # of the last frame, in the output's time
     for start in itertools.chain([excerpt.start], itertools.repeat(0)):
         pass_start = end
         first = True

@@ -1,1 +1,1 @@
-"""Frames in time: the clock, dropping frames, sound."""
+"""A source to sinks, in time: the clock, dropping frames, sound. Start reading at `player.py`."""

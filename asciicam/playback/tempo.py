@@ -6,13 +6,16 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.sources.base import SAMPLE_RATE
 
+# The speeds that one atempo filter is good for. Beyond them two share the work.
+MIN_SPEED = 0.5
+MAX_SPEED = 2
+
 
 class Tempo:
     def __init__(self, speed: float) -> None:
         self._graph = av.filter.Graph()
         source = self._graph.add("abuffer", f"sample_rate={SAMPLE_RATE}:sample_fmt=s16:channel_layout=stereo")
-        # One atempo filter is good from half to double speed.
-        steps = [speed] if 0.5 <= speed <= 2 else [speed**0.5] * 2
+        steps = [speed] if MIN_SPEED <= speed <= MAX_SPEED else [speed**0.5] * 2
         filters = [self._graph.add("atempo", str(step)) for step in steps]
         self._graph.link_nodes(source, *filters, self._graph.add("abuffersink")).configure()
 

@@ -1,178 +1,285 @@
-"""Reads a source on its own thread, and hands each frame over when its time comes."""
+"""Play, pause and seek: reads a source, and hands each frame over when its time comes."""
 
+import math
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from time import monotonic
+from contextlib import contextmanager
+from enum import Enum, auto
 from typing import Protocol
 
 from asciicam.playback.clock import Clock
+from asciicam.playback.reading import Reading
 from asciicam.sources.base import Frame, Sound, Source
 
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
-MOST_SOUND_AHEAD = 30  # seconds
-LATE, LATE_FOR = 0.25, 1.0  # seconds
-JUST_BEFORE = 1e-4
+
+# All in seconds.
+TOLERANCE = 0.001  # a shorter wait is not worth sleeping for
+LONGEST_SLEEP = 0.25  # the sound card may steer the clock meanwhile
+MAX_SOUND_AHEAD = 30  # bounds the memory that a long stretch with no frames takes
+LATE = 0.25  # a frame this far behind the clock counts as late
+CATCH_UP = 1.0  # how long late frames may rush by before the clock goes back to them
+JUST_BEFORE = 1e-4  # a seek to this much before a frame finds the one before it
+
+
+class State(Enum):
+    SEEKING = auto()  # the clock stands at the target until the first frame is there
+    PLAYING = auto()
+    PAUSED = auto()  # only a step shows a frame; a live source goes on unseen, so that it is still live afterwards
+    ENDED = auto()
+    SUSPENDED = auto()  # nothing is read, and a live source is let go; only `resume` and `close` lead out of it
+    CLOSED = auto()
+
+
+READING_STATES = (State.SEEKING, State.PLAYING, State.PAUSED)
 
 
 class Listener(Protocol):
-    """Called on the transport's thread."""
+    """Called on the transport's thread. Items of one generation are on one unbroken timeline."""
 
-    def on_jump(self) -> None:
-        """What follows does not continue what came before."""
+    def on_frame(self, frame: Frame, generation: int) -> None: ...
 
-    def on_frame(self, frame: Frame) -> None: ...
-
-    def on_sound(self, sound: Sound) -> None: ...
+    def on_sound(self, sound: Sound, generation: int) -> None: ...
 
     def on_end(self) -> None: ...
 
 
 class Transport:
-    """The controls may be used from any thread, and never block."""
+    """One thread calls `run`. The controls may be used from any other, and only change the state."""
 
-    def __init__(self, source: Source, listener: Listener, start: float = 0, loop: bool = False) -> None:
-        self.source, self.clock = source, Clock()
-        self.paused, self.ended, self.loop, self.speed = False, False, loop, 1.0
+    def __init__(self, source: Source, listener: Listener, clock: Clock, start: float = 0, loop: bool = False) -> None:
+        self.source = source
+        self.clock = clock
+        self.state = State.SEEKING
+        self.paused = False  # the user's wish, which outlasts a seek
+        self.loop = loop
+        self.speed = 1.0
         self.lead = 0.0  # how long a frame takes to reach the screen, and so how early it is handed over
-        self._listener, self._changed = listener, threading.Condition()
-        self._wanted: float | None = start  # where to read from next
-        self._steps, self._closed, self._released, self._rolling = 0, False, False, False
-        self._showing: Frame | None = None
+        self._listener = listener
+        self._changed = threading.Condition()
+        self._controlled = False  # since the thread last looked
+        self._resumed_state = State.SEEKING
+        self._steps = 0  # frames still to step; negative for backwards
+        self._start = start  # of this generation
+        self._reading: Reading | None = None
+        self._shown_time: float | None = None
         self._late_since: float | None = None
+        clock.jump(start)
+
+    @property
+    def ended(self) -> bool:
+        return self.state is State.ENDED
+
+    # The controls.
 
     def seek(self, time: float) -> None:
-        with self._changing():
-            if self.source.seekable and not self.source.still:
-                self._restart(max(0, min(time, self.source.duration or time)))
+        with self._control():
+            if self._can_seek():
+                self._steps = 0
+                self._jump(max(0, min(time, self.source.duration or time)))
 
     def step(self, frames: int) -> None:
-        with self._changing():
-            self.paused = True
-            if frames > 0 and not self.ended:
+        """Pause, and go that many frames on or back."""
+        with self._control():
+            self._set_paused(True)
+            if frames > 0 and self.state in READING_STATES and not self.source.live:
                 self._steps += frames
-            elif frames < 0 and self.source.seekable:
+            elif frames < 0 and self._can_seek():
                 self._steps = min(self._steps, 0) + frames  # steps past the last frame were never taken
 
     def toggle_pause(self) -> None:
         """At the end, play again."""
-        with self._changing():
-            self.paused, self._steps = not (self.paused or self.ended), 0
+        with self._control():
+            self._steps = 0
+            self._set_paused(not (self.paused or self.ended))
             if self.ended:
                 self.seek(0)
 
     def toggle_loop(self) -> None:
-        with self._changing():
+        with self._control():
             self.loop = not self.loop
             if self.loop and self.ended:
                 self.seek(0)
 
     def change_speed(self, notches: int) -> None:
-        with self._changing():
+        with self._control():
             if not self.source.live:
-                self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + notches, len(SPEEDS) - 1))]
+                notch = SPEEDS.index(self.speed) + notches
+                self.speed = SPEEDS[max(0, min(notch, len(SPEEDS) - 1))]
+                self._enter(self.state)
 
-    def release(self, released: bool) -> None:
-        """Stand still, and let go of a camera or a live stream; or take it up again."""
-        with self._changing():
-            self._released = released
-            if self.source.live:
-                self._restart(0)
+    def suspend(self, timeout: float = 0) -> None:
+        """Stand still. Waits up to `timeout` for a camera or a live stream to be let go."""
+        with self._control():
+            if self.state not in (State.SUSPENDED, State.CLOSED):
+                self._resumed_state = self.state
+                self._enter(State.SUSPENDED)
+        with self._changed:
+            self._changed.wait_for(lambda: self._reading is None or not self.source.live, timeout)
+
+    def resume(self) -> None:
+        with self._control():
+            if self.state is State.SUSPENDED:
+                if self.source.live:
+                    self._jump(0)
+                else:
+                    self._enter(self._resumed_state)
 
     def close(self) -> None:
-        with self._changing():
-            self._closed = True
+        with self._control():
+            self._enter(State.CLOSED)
+
+    # The thread's work.
 
     def run(self) -> None:
-        """The thread's work, until `close`."""
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or (self._interrupted() and not self._released))
-                if self._closed:
-                    return
-                if self._wanted is None and self._showing:
-                    self._steps += 1
-                    self._restart(max(0, self._showing.time - JUST_BEFORE))
-                start, self._wanted = self._wanted or 0, None
-            self._listener.on_jump()
-            if self._play(start):
-                self._reach_end()
+        """Until `close`, or an error of the source."""
+        try:
+            while self.state is not State.CLOSED:
+                if seconds := self.advance():
+                    self._sleep(seconds)
+        finally:
+            self.close()
+            self._stop_reading()
 
-    def _play(self, start: float) -> bool:
-        """True if it played to the end."""
-        end = 0.0
-        with closing(self.source.read(start, sound=True)) as items:
-            for item in items:
-                if isinstance(item, Sound):
-                    self._listener.on_sound(item)
-                    end = max(end, item.end)
-                    if not self._wait(item.time - MOST_SOUND_AHEAD if self._rolling else 0):
-                        return False
-                    continue
-                if not self._rolling:
-                    self._roll(item.time if self.source.live else start)
-                elif not self._wait(item.time, step_to=item.time):
-                    return False
-                self._keep_up_with(item)
-                if not (self.paused and self.source.live and self._showing):
-                    self._showing = item
-                    self._listener.on_frame(item)
-                end = max(end, item.time + item.duration)
-        return self.source.still or self._wait(end)
+    def advance(self) -> float:
+        """Hand over at most one item. Returns for how long there is nothing to do unless a control is used."""
+        reading = self._current_reading()
+        if reading is None:
+            return math.inf
+        item = reading.peek()
+        with self._changed:
+            # The controls may have been used while the source blocked.
+            if reading.generation != self.clock.generation or self.state not in READING_STATES:
+                return 0
+            if seconds := self._seconds_until(item, reading):
+                return seconds
+            reading.take()
+            unseen = self.source.live and self.paused and self._shown_time is not None
+            if item is None:
+                self._reach_end(reading)
+            elif isinstance(item, Frame):
+                self._reach_frame(item)
+        if item is None:
+            self._listener.on_end()
+        elif not unseen:
+            self._hand_over(item, reading.generation)
+        return 0
+
+    def _hand_over(self, item: Frame | Sound, generation: int) -> None:
+        if isinstance(item, Frame):
+            self._shown_time = item.time
+            self._listener.on_frame(item, generation)
+        else:
+            self._listener.on_sound(item, generation)
+
+    def _current_reading(self) -> Reading | None:
+        """Open or close the source as the state asks. None if nothing is to be read now."""
+        with self._changed:
+            self._controlled = False
+            if self._steps < 0 and self.state in (State.PAUSED, State.ENDED) and self._shown_time is not None:
+                self._steps += 1
+                self._jump(max(0, self._shown_time - JUST_BEFORE))
+            state = self.state
+            generation = self.clock.generation
+            start = self._start
+        if state not in READING_STATES:
+            # A pipe could not be opened again, and a file need not be.
+            if state is not State.SUSPENDED or self.source.live:
+                self._stop_reading()
+            return None
+        if self._reading is None or self._reading.generation != generation:
+            self._stop_reading()
+            self._reading = Reading(self.source, start, generation)
+        return self._reading
+
+    def _stop_reading(self) -> None:
+        if self._reading:
+            self._reading.close()
+            with self._changed:
+                self._reading = None
+                self._changed.notify_all()
+
+    def _seconds_until(self, item: Frame | Sound | None, reading: Reading) -> float:
+        """On the wall clock, until an item is due, or the end if there is none."""
+        if self.state is State.SEEKING:
+            return 0
+        if item is None:
+            return 0 if self.source.still else self._seconds_to(reading.end)
+        if self._steps > 0 and not self.source.live:
+            return 0
+        if isinstance(item, Sound):
+            return self._seconds_to(item.time - MAX_SOUND_AHEAD)
+        return self._seconds_to(item.time - self.lead * self.clock.rate) if self.clock.rate else math.inf
+
+    def _seconds_to(self, time: float) -> float:
+        remaining = time - self.clock.time
+        if remaining <= TOLERANCE:
+            return 0
+        return min(remaining / self.clock.rate, LONGEST_SLEEP) if self.clock.rate else math.inf
+
+    def _reach_frame(self, frame: Frame) -> None:
+        if self.state is State.SEEKING:
+            self.clock.set_time(frame.time if self.source.live else self._start)
+            self._enter(State.PAUSED if self.paused else State.PLAYING)
+        elif self._steps > 0 and not self.source.live:
+            self._steps -= 1
+            self.clock.set_time(frame.time)
+        else:
+            self._keep_up_with(frame)
 
     def _keep_up_with(self, frame: Frame) -> None:
         """Late frames rush by. If that does not catch up, the clock goes back to them."""
-        if self.clock.time - frame.time < LATE * self.speed:
+        lateness = (self.clock.time - frame.time) / self.speed
+        if lateness < LATE:
             self._late_since = None
             return
-        self._late_since = self._late_since or monotonic()
+        if self._late_since is None:
+            self._late_since = self.clock.now()
         # After a stall, a live stream skips what was missed, and a recorded one goes on where it stopped.
-        stalled = self.source.seekable and self.clock.time - frame.time > LATE_FOR * self.speed
-        if stalled or monotonic() - self._late_since > LATE_FOR:
-            self.clock.set(frame.time)
+        stalled = self.source.seekable and lateness > CATCH_UP
+        if stalled or self.clock.now() - self._late_since > CATCH_UP:
+            self.clock.set_time(frame.time)
             self._late_since = None
 
-    def _wait(self, time: float, step_to: float | None = None) -> bool:
-        """Until the clock reaches `time`, or a step leads to it. False if something else is wanted."""
+    def _reach_end(self, reading: Reading) -> None:
+        self._steps = min(self._steps, 0)
+        if self.loop and self._can_seek() and self.state is not State.SEEKING and not self._steps:
+            self._jump(0)
+        else:
+            self._enter(State.ENDED)
+            self.clock.set_time(reading.end)
+
+    def _sleep(self, seconds: float) -> None:
         with self._changed:
-            while not self._interrupted():
-                if step_to is not None and self._steps > 0 and not self.source.live:
-                    self._steps -= 1
-                    self.clock.set(step_to)
-                    return True
-                remaining = time - self.clock.time - (0 if step_to is None else self.lead * self.clock.rate)
-                if remaining <= 0.001 and (self.clock.rate or step_to is None):
-                    return True
-                self._changed.wait(min(remaining / self.clock.rate, 0.25) if self.clock.rate else None)
-            return False
+            self._changed.wait_for(lambda: self._controlled, None if seconds == math.inf else seconds)
 
-    def _interrupted(self) -> bool:
-        return self._closed or self._wanted is not None or (self._steps < 0 and (self._rolling or self.ended))
-
-    def _restart(self, time: float) -> None:
-        self._wanted, self._rolling, self.ended = time, False, False
-        self.clock.set(time, rate=0)
-
-    def _roll(self, time: float) -> None:
-        with self._changing():
-            if self._wanted is None:
-                self._rolling = True
-                self.clock.set(time)
-
-    def _reach_end(self) -> None:
-        with self._changing():
-            if self.loop and self._wanted is None:
-                self.seek(0)
-            if self._wanted is None:
-                self.ended, self._rolling, self._steps = True, False, 0
-        self._listener.on_end()
+    # Changes of state, all made under the lock.
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
-        """Guard a change of state, then bring the clock in line with it and wake the thread."""
+    def _control(self) -> Iterator[None]:
+        """Take the lock, and afterwards wake the thread."""
         with self._changed:
             yield
-            # A live source goes on behind a paused picture, so that it is still live afterwards.
-            running = self._rolling and not self._released and (self.source.live or not self.paused)
-            self.clock.set(rate=self.speed if running else 0)
+            self._controlled = True
             self._changed.notify_all()
+
+    def _can_seek(self) -> bool:
+        return self.source.seekable and not self.source.still and self.state not in (State.SUSPENDED, State.CLOSED)
+
+    def _jump(self, time: float) -> None:
+        self._start = time
+        self._late_since = None
+        self.clock.jump(time)
+        self._enter(State.SEEKING)
+
+    def _set_paused(self, paused: bool) -> None:
+        if self.state is not State.SUSPENDED:
+            self.paused = paused
+        if self.state in (State.PLAYING, State.PAUSED):
+            self._enter(State.PAUSED if paused else State.PLAYING)
+
+    def _enter(self, state: State) -> None:
+        """The state alone decides whether the clock runs."""
+        self.state = state
+        running = state is State.PLAYING or (state is State.PAUSED and self.source.live)
+        self.clock.set_rate(self.speed if running else 0)

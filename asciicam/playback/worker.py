@@ -2,23 +2,27 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from asciicam.arrays import Array, Size
 from asciicam.render.frame import TextFrame
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Frame
 
+ROUNDS_DOWN = 0.499  # of a row: a picture may be this much taller than the area, and still fit once rounded
+
 
 class Rendered(NamedTuple):
     text: TextFrame
     frame: Frame
+    generation: int  # frames of the same one are on one timeline
     renderer: Renderer  # as used: with the column count that fitted
-    seen: Array | None
-    seconds: float
-    jumps: int  # how often the source has jumped; frames with the same count are on one timeline
+    seen: Array | None  # what the network saw
+    seconds: float  # that it took
+    redraw: bool  # the same frame as last time, in other settings
 
 
 class _Outdated(Exception):
@@ -26,70 +30,103 @@ class _Outdated(Exception):
 
 
 class RenderWorker:
-    def __init__(self, on_rendered: Callable[[Rendered], None], on_progress: Callable[[float], None]) -> None:
-        self._on_rendered, self._on_progress = on_rendered, on_progress
-        self._changed = threading.Condition()
-        self._frame: Frame | None = None
-        self._settings: tuple[Renderer, Size] | None = None
-        self._jumps = self._frame_jumps = 0
-        self._waiting = self._afresh = self._closed = False
+    """One thread calls `run`, and with it the callbacks. The other methods return at once."""
 
-    def configure(self, renderer: Renderer, area: Size) -> None:
-        """Draw with these settings, in as many of their columns as fit in `area`."""
+    def __init__(
+        self, renderer: Renderer, on_rendered: Callable[[Rendered], None], on_progress: Callable[[float], None]
+    ) -> None:
+        self.renderer = renderer  # the settings that are wanted
+        self._on_rendered = on_rendered
+        self._on_progress = on_progress
+        self._changed = threading.Condition()
+        self._area: Size = (0, 0)
+        self._newest: tuple[Frame, int] | None = None  # with its generation
+        self._last: Rendered | None = None
+        self._new_frame = False
+        self._new_settings = False
+        self._closed = False
+
+    @property
+    def fitted_cols(self) -> int:
+        """The column count that the present settings lead to."""
+        if self._newest is None:
+            return min(self.renderer.cols, self._area[0])
+        frame, _ = self._newest
+        return fitted_cols(self.renderer, frame.image.size, self._area)
+
+    def adjust(self, **settings: Any) -> None:
+        """Change the renderer's settings, and redraw even if paused."""
         with self._changed:
-            self._settings = renderer, area
-            self._waiting = self._afresh = True
+            self.renderer = replace(self.renderer, **settings)
+            self._new_settings = True
             self._changed.notify()
 
-    def jump(self) -> None:
-        self._jumps += 1
-
-    def submit(self, frame: Frame) -> None:
+    def resize(self, area: Size) -> None:
+        """Use as many of the renderer's columns as fit in `area`. Nothing is drawn in an empty one."""
         with self._changed:
-            self._frame, self._frame_jumps, self._waiting = frame, self._jumps, True
+            if area != self._area:
+                self._area = area
+                self._new_settings = True
+                self._changed.notify()
+
+    def submit(self, frame: Frame, generation: int) -> None:
+        with self._changed:
+            self._newest = (frame, generation)
+            self._new_frame = True
             self._changed.notify()
 
     def close(self) -> None:
         with self._changed:
-            self._closed = self._afresh = True
+            self._closed = True
             self._changed.notify()
 
     def run(self) -> None:
-        """The thread's work, until `close`."""
-        renderer, drawn_jumps = None, 0
-        while True:
-            with self._changed:
-                while not (self._closed or (self._waiting and self._frame and self._settings)):
-                    self._changed.wait()
-                if self._closed or not (self._frame and self._settings):
-                    return
-                frame, jumps, (wanted, area), afresh = (
-                    self._frame,
-                    self._frame_jumps,
-                    self._settings,
-                    self._afresh,
-                )
-                self._waiting = self._afresh = False
-            cols = fitted_cols(wanted, frame.image.size, area)
-            if afresh or jumps != drawn_jumps or renderer is None or renderer.cols != cols:
-                renderer, drawn_jumps = replace(wanted, cols=cols), jumps
-            if renderer.network.deep:
-                self._on_progress(0)
-            started = monotonic()
-            try:
-                text = renderer.render(frame.image, self._progress)
-            except _Outdated:
-                continue
-            self._on_rendered(Rendered(text, frame, renderer, renderer.seen, monotonic() - started, jumps))
+        """Until `close`."""
+        while job := self._next_job():
+            with suppress(_Outdated):
+                self._render(*job)
+
+    def _next_job(self) -> tuple[Renderer, Frame, int] | None:
+        """Wait for something to draw. None once closed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._has_work())
+            if self._closed or self._newest is None:
+                return None
+            frame, generation = self._newest
+            cols = self.fitted_cols
+            last = self._last
+            # A new renderer remembers no frame, which is right after a seek too.
+            if self._new_settings or last is None or last.generation != generation or last.renderer.cols != cols:
+                renderer = replace(self.renderer, cols=cols)
+            else:
+                renderer = last.renderer
+            self._new_frame = False
+            self._new_settings = False
+            return renderer, frame, generation
+
+    def _has_work(self) -> bool:
+        return (self._new_frame or self._new_settings) and self._newest is not None and min(self._area) > 0
+
+    def _render(self, renderer: Renderer, frame: Frame, generation: int) -> None:
+        if renderer.network.deep:
+            self._on_progress(0)
+        started = monotonic()
+        text = renderer.render(frame.image, self._progress)
+        redraw = self._last is not None and self._last.frame is frame
+        self._last = Rendered(text, frame, generation, renderer, renderer.seen, monotonic() - started, redraw)
+        self._on_rendered(self._last)
 
     def _progress(self, share: float) -> None:
-        if share and self._afresh:
+        if not share:
+            return  # a fast network reports nothing else, and its frame is always worth finishing
+        if self._new_settings or self._closed:
             raise _Outdated
-        if share:
-            self._on_progress(share)
+        self._on_progress(share)
 
 
 def fitted_cols(renderer: Renderer, picture: Size, area: Size) -> int:
     """As many of the renderer's columns as let the picture's rows, once rounded, fit the area."""
-    by_height = int((area[1] + 0.499) * renderer.cell_aspect * picture[0] / picture[1])
-    return max(1, min(renderer.cols, area[0], by_height))
+    width, height = picture
+    cols, rows = area
+    cols_by_height = int((rows + ROUNDS_DOWN) * renderer.cell_aspect * width / height)
+    return max(1, min(renderer.cols, cols, cols_by_height))

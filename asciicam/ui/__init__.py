@@ -1,1 +1,1 @@
-"""The Textual viewer."""
+"""The Textual viewer. Start reading at `keys.py` and `app.py`."""

@@ -1,151 +1,215 @@
 """The viewer: wires keys and signals to the player, and the player's frames to the widgets."""
 
 import asyncio
-import locale
-import os
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from rich.console import RenderableType
 from textual import events
-from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
-from textual.driver import Driver
-from textual.screen import Screen
+from textual.app import ComposeResult
+from textual.binding import BindingType
 
-from asciicam.convert.signals import STOP_SIGNALS
-from asciicam.errors import AsciicamError, printable
+from asciicam.convert.signals import STOP_SIGNALS, exit_status
 from asciicam.playback.player import Player
+from asciicam.playback.recorder import Recorder
+from asciicam.playback.snapshots import Snapshots
 from asciicam.playback.worker import Rendered
-from asciicam.ui import keys
-from asciicam.ui.bars import HintLine, StatusLine, help_panel
+from asciicam.ui import bars, keys
+from asciicam.ui.adapter import TerminalApp
 from asciicam.ui.canvas import Canvas
 from asciicam.ui.controls import Controls
 from asciicam.ui.dots import as_dots
-from asciicam.ui.terminal import TerminalOutput, take_keyboard
+from asciicam.ui.help import HelpPanel
+from asciicam.ui.messages import Messages
+from asciicam.ui.reports import Report
 
-BAR_SECONDS = 0.5
-MESSAGE_SECONDS = 4
 BAR_ROWS = 2
+BAR_REFRESH_SECONDS = 0.5
+RELEASE_SECONDS = 1  # how long Ctrl-Z waits for a camera or a live stream to be let go
 
 
-class Viewer(App[None], inherit_bindings=False):
+class Viewer(TerminalApp, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c", "interrupt", priority=True),
-        Binding("ctrl+z", "suspend_process", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.BINDINGS]
 
-    def __init__(self, controls: Controls, screen: int) -> None:
-        encoding = locale.getencoding() if os.name == "posix" else "utf-8"
-        self._unicode = encoding.lower().replace("-", "") == "utf8"
-        self._output = TerminalOutput(screen, encoding)
-        take_keyboard(screen)
-        # Textual draws on one of these, depending on the system.
-        sys.__stdout__ = sys.__stderr__ = self._output  # type: ignore[misc, assignment]
-        super().__init__(driver_class=_driver(), ansi_color=True)
+    def __init__(
+        self,
+        screen: int,
+        player: Player,
+        controls: Controls,
+        recorder: Recorder,
+        snapshots: Snapshots,
+        messages: Messages,
+    ) -> None:
+        super().__init__(screen)
         self.theme = "ansi-dark"
-        self.controls: Controls = controls
-        self.player: Player = controls.player
         self.failure: Exception | None = None
-        self._help = help_panel().set_class(not self._unicode, "ascii")
-        self._canvas, self._status, self._hints = Canvas(self._help), StatusLine(), HintLine(self.player)
+        self._player = player
+        self._controls = controls
+        self._recorder = recorder
+        self._snapshots = snapshots
+        self._messages = messages
+        symbols = bars.UNICODE if self.output.unicode else bars.ASCII
+        self._help = HelpPanel(self.output.unicode)
+        self._canvas = Canvas(self._help, self.write_to_terminal)
+        self._status = bars.StatusLine(player, symbols)
+        self._hints = bars.HintLine(player, symbols)
         self._shown: Rendered | None = None
-        self._edges, self._message, self._message_until = False, "", 0.0
+        self._showing_edges = False
 
     def compose(self) -> ComposeResult:
         yield from (self._canvas, self._status, self._hints, self._help)
 
+    def leave(self, status: int = 0, failure: Exception | None = None) -> None:
+        self.output.leaving = True
+        self.failure = self.failure or failure
+        self._player.transport.close()
+        self.exit(return_code=status)
+
+    def call_soon(self, action: Callable[..., None], *arguments: object) -> None:
+        """On the viewer's thread, from any thread or a signal's handler. Never waits."""
+
+        def guarded() -> None:
+            # Outside Textual's message handlers, a bug would otherwise only freeze the picture.
+            try:
+                action(*arguments)
+            except Exception as bug:
+                self.leave(failure=bug)
+
+        with suppress(RuntimeError):  # the loop has closed
+            self._event_loop.call_soon_threadsafe(guarded)
+
+    # What Textual and the terminal tell us.
+
     def on_load(self) -> None:
         """Before the terminal is touched, so that a signal never finds it half set up."""
-        loop = asyncio.get_running_loop()
-
-        def from_any_thread(action: Callable[..., None], *arguments: object) -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._guarded, action, *arguments)
-
-        self.player.on_change = lambda: from_any_thread(self._show_latest)
-        self.player.on_stop = lambda failure: from_any_thread(self.leave, 0, failure)
+        self._event_loop = asyncio.get_running_loop()
         for number in STOP_SIGNALS:
-            signal.signal(number, lambda number, _: from_any_thread(self.leave, 128 + number))
+            signal.signal(number, lambda number, _: self.call_soon(self.leave, exit_status(number)))
 
     def on_mount(self) -> None:
-        self.set_interval(BAR_SECONDS, self._describe)
-        self.player.start()
+        self._player.on_change = lambda: self.call_soon(self._show_latest)
+        self._player.on_failure = lambda failure: self.call_soon(self.leave, 0, failure)
+        self._messages.on_change = lambda: self.call_soon(self._refresh_bars)
+        self.set_interval(BAR_REFRESH_SECONDS, self._refresh_bars)
+        self._player.start()
 
     def on_resize(self, event: events.Resize) -> None:
-        self.player.resize((event.size.width, max(1, event.size.height - BAR_ROWS)))
-        self.call_after_refresh(self._describe)
+        self._player.worker.resize((event.size.width, max(1, event.size.height - BAR_ROWS)))
+        self.call_after_refresh(self._refresh_bars)
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key in keys.BY_NAME:
-            self._message_until = 0
-            try:
-                keys.press(self, event.key)
-            except AsciicamError as error:
-                self.say(str(error))
-            self._describe()
+    def textual_drew(self, top_row: int) -> None:
+        if top_row < self._canvas.size.height:
+            self._canvas.repaint()
 
-    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
-        """Every drawing of Textual's own passes through here."""
-        super()._display(screen, renderable)
-        if renderable is not None:
-            self._canvas.repair(renderable)
+    def terminal_reported(self, report: Report) -> None:
+        self._controls.adopt(report)
 
-    def say(self, message: str) -> None:
-        """Show a message for a while. May be called from any thread."""
-        self._message, self._message_until = printable(message), monotonic() + MESSAGE_SECONDS
+    def suspending(self) -> None:
+        self._player.transport.suspend(RELEASE_SECONDS)
 
-    def redraw(self) -> None:
+    def resumed(self) -> None:
+        self._player.transport.resume()
         for widget in self.screen.children:
             widget.refresh()
 
-    def toggle_help(self, may_open: bool) -> None:
-        self._help.display = may_open and not self._help.display
+    # What the keys do.
 
-    def toggle_edges(self) -> None:
-        self._edges, self._shown = not self._edges, None
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """Any key clears the message away, and what it changes shows at once."""
+        self._messages.dismiss()
+        handled = await super().run_action(*arguments, **options)
+        self._refresh_bars()
+        return handled
+
+    def action_change_cols(self, direction: int) -> None:
+        self._controls.change_cols(direction)
+
+    def action_fit(self) -> None:
+        self._controls.fit()
+
+    def action_next_style(self) -> None:
+        self._controls.next_style()
+
+    def action_toggle_colour(self) -> None:
+        self._controls.toggle_colour()
+
+    def action_change_detail(self, direction: int) -> None:
+        self._controls.change_detail(direction)
+
+    def action_next_network(self) -> None:
+        self._controls.next_network()
+
+    def action_toggle_mirror(self) -> None:
+        self._controls.toggle_mirror()
+
+    def action_toggle_edges(self) -> None:
+        self._showing_edges = not self._showing_edges
+        self._shown = None
         self._show_latest()
 
+    def action_save_frame(self) -> None:
+        if self._player.latest:
+            self._snapshots.save(self._player.latest)
+
+    def action_toggle_recording(self) -> None:
+        if self._player.latest:
+            self._recorder.toggle(self._player.latest)
+
+    def action_toggle_pause(self) -> None:
+        self._player.transport.toggle_pause()
+
+    def action_skip(self, seconds: float) -> None:
+        self._player.transport.seek(self._player.transport.clock.time + seconds)
+
+    def action_step(self, frames: int) -> None:
+        self._player.transport.step(frames)
+
+    def action_change_speed(self, notches: int) -> None:
+        self._player.transport.change_speed(notches)
+
+    def action_toggle_loop(self) -> None:
+        self._player.transport.toggle_loop()
+
+    def action_toggle_mute(self) -> None:
+        self._player.speaker.toggle_mute()
+
+    def action_toggle_help(self) -> None:
+        self._help.display = not self._help.display
+
+    def action_close_help(self) -> None:
+        self._help.display = False
+
+    def action_leave(self) -> None:
+        self.leave()
+
     def action_interrupt(self) -> None:
-        self.leave(128 + signal.SIGINT)
+        self.leave(exit_status(signal.SIGINT))
 
-    def leave(self, status: int = 0, failure: Exception | None = None) -> None:
-        self._output.leaving, self.failure = True, self.failure or failure
-        self.player.transport.close()
-        self.exit(return_code=status)
-
-    def _guarded(self, action: Callable[..., None], *arguments: object) -> None:
-        """Outside Textual's message handlers, a bug would otherwise only freeze the picture."""
-        try:
-            action(*arguments)
-        except Exception as bug:
-            self.leave(failure=bug)
+    # What is drawn.
 
     def _show_latest(self) -> None:
-        latest, before = self.player.latest, self._shown
-        if latest and latest is not before and not self._output.leaving:
+        latest = self._player.latest
+        before = self._shown
+        if latest and latest is not before and not self.output.leaving:
             self._shown = latest
-            seen = latest.seen if self._edges else None
-            self._canvas.show(latest.text if seen is None else as_dots(seen, latest.text, self._unicode))
-        if not (latest and before) or latest is before or latest.renderer is not before.renderer:
-            self._describe()
+            if self._showing_edges and latest.seen is not None:
+                self._canvas.show(as_dots(latest.seen, latest.text, self.output.unicode))
+            else:
+                self._canvas.show(latest.text)
+        # While frames only follow one another, the bars can wait for their timer.
+        routine = latest and before and latest is not before and latest.renderer is before.renderer
+        if not routine:
+            self._refresh_bars()
 
-    def _describe(self) -> None:
-        separator, played, unplayed = (" · ", "━", "─") if self._unicode else (" | ", "=", "-")
-        self._status.describe(self.controls, self._canvas.rate, self._edges, separator)
-        self._hints.describe(self._message if monotonic() < self._message_until else "", played, unplayed)
-
-
-def _driver() -> type[Driver] | None:
-    if os.name != "posix":
-        return None
-    from asciicam.ui.driver import AskingDriver
-
-    return AskingDriver
+    def _refresh_bars(self) -> None:
+        self._status.describe(
+            self._canvas.frame_rate,
+            fitting=self._controls.fitting,
+            recording=self._recorder.active,
+            edges=self._showing_edges,
+        )
+        self._hints.describe(self._messages.current)

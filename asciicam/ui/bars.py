@@ -1,118 +1,143 @@
-"""The two lines under the picture, and the help. All text is built from parts, never parsed as markup."""
+"""The two lines under the picture. All text is built from parts, never parsed as markup."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-from rich.table import Table
 from rich.text import Text
 from textual import events
 from textual.widget import Widget
-from textual.widgets import Static
 
 from asciicam.errors import printable
 from asciicam.playback.player import Player
+from asciicam.playback.worker import Rendered
 from asciicam.sources.base import clock_time
 from asciicam.ui import keys
-from asciicam.ui.controls import Controls
 
-ACCENT, QUIET = "cyan", "dim"
+ACCENT = "cyan"
+QUIET = "dim"
+ALERT = "bold red"
+MESSAGE = "yellow"
+
+# In columns.
+MIN_NAME_WIDTH = 8
+TIMELINE_NEEDS = 60
+ALL_HINTS_NEED = 120  # beside a timeline
+
+WHOLE_RATES_FROM = 9.5  # a lower frame rate is shown to two digits
+
+
+class Symbols(NamedTuple):
+    separator: str
+    played: str
+    unplayed: str
+
+
+UNICODE = Symbols(" · ", "━", "─")
+ASCII = Symbols(" | ", "=", "-")
 
 
 class Line(Widget):
-    """One row, which is sent to the terminal only when it changes."""
+    """One row about the player, which is sent to the terminal only when it changes."""
 
-    _text = Text()
-
-    def set(self, text: Text) -> None:
-        if text != self._text:
-            self._text = text
-            self.refresh()
+    def __init__(self, player: Player, symbols: Symbols) -> None:
+        super().__init__()
+        self._player = player
+        self._symbols = symbols
+        self._text = Text()
 
     def render(self) -> Text:
         return self._text
 
+    def _set(self, text: Text) -> None:
+        if text != self._text:
+            self._text = text
+            self.refresh()
+
 
 class StatusLine(Line):
-    """The source on the left, and how it is being drawn on the right."""
+    """The source and its flags on the left, and how it is being drawn on the right."""
 
-    def describe(self, controls: Controls, rate: float, edges: bool, separator: str) -> None:
-        player, latest = controls.player, controls.player.latest
-        left = Text.assemble(" ", (player.source.name, "bold"))
-        flags = Text.assemble(
-            *((f"  {flag}", "bold red" if flag == "REC" else ACCENT) for flag in _flags(player, edges))
-        )
-        facts = []
-        if latest:
-            cols, rows = latest.text.size
-            shrunk = not controls.fitting and cols < player.renderer.cols and cols == player.fitted_cols
-            facts.append(f"{cols}x{rows}" + (f" ({player.renderer.cols} won't fit)" if shrunk else ""))
-            if rate and not (player.source.still or player.transport.paused or player.transport.ended):
-                facts.append(f"{rate:.0f} fps" if rate >= 9.5 else f"{rate:.2g} fps")
-            facts += [printable(Path(latest.renderer.network.name).name), latest.renderer.network.device]
-        right = Text(f"  {separator.join(facts)} ", QUIET)
-        left.truncate(max(8, self.size.width - flags.cell_len - right.cell_len), overflow="crop")
-        gap = " " * (self.size.width - left.cell_len - flags.cell_len - right.cell_len)
-        self.set(Text.assemble(left, flags, gap, right))
+    def describe(self, frame_rate: float, *, fitting: bool, recording: bool, edges: bool) -> None:
+        name = Text.assemble(" ", (self._player.source.name, "bold"))
+        flags = Text.assemble(("  REC" if recording else "", ALERT))
+        for flag in self._flags(edges):
+            flags.append(f"  {flag}", ACCENT)
+        facts = self._facts(self._player.latest, frame_rate, fitting) if self._player.latest else []
+        right = Text(f"  {self._symbols.separator.join(facts)} ", QUIET)
+        room = self.size.width - flags.cell_len - right.cell_len
+        name.truncate(max(MIN_NAME_WIDTH, room), overflow="crop")
+        self._set(Text.assemble(name, flags, " " * (room - name.cell_len), right))
+
+    def _flags(self, edges: bool) -> list[str]:
+        player = self._player
+        transport = player.transport
+        detail = player.worker.renderer.detail
+        moving = not player.source.still
+        flags = {
+            "opening...": player.latest is None and player.progress is None,
+            f"drawing {player.progress or 0:.0%}": player.progress is not None,
+            "end": moving and transport.ended,
+            "paused": moving and transport.paused and not transport.ended,
+            f"{transport.speed:g}x": moving and transport.speed != 1,
+            "loop": moving and transport.loop,
+            "muted": player.speaker.muted and player.source.has_sound,
+            f"detail {detail:+}": detail != 0,
+            "edges": edges,
+        }
+        return [flag for flag, shown in flags.items() if shown]
+
+    def _facts(self, latest: Rendered, frame_rate: float, fitting: bool) -> list[str]:
+        player = self._player
+        cols, rows = latest.text.size
+        wanted_cols = player.worker.renderer.cols
+        shrunk = not fitting and cols < wanted_cols and cols == player.worker.fitted_cols
+        facts = [f"{cols}x{rows} ({wanted_cols} won't fit)" if shrunk else f"{cols}x{rows}"]
+        if frame_rate and not (player.source.still or player.transport.paused or player.transport.ended):
+            facts.append(f"{frame_rate:.0f} fps" if frame_rate >= WHOLE_RATES_FROM else f"{frame_rate:.2g} fps")
+        network = latest.renderer.network
+        return [*facts, printable(Path(network.name).name), network.device]
 
 
 class HintLine(Line):
     """A message if there is one, or else the timeline and the main keys."""
 
-    _track = range(0)
+    _track = range(0)  # the columns in which a click seeks
 
-    def __init__(self, player: Player) -> None:
-        super().__init__()
-        self._player = player
-
-    def describe(self, message: str, played: str, unplayed: str) -> None:
-        source, self._track = self._player.source, range(0)
+    def describe(self, message: str) -> None:
+        self._track = range(0)
+        duration = self._player.source.duration
         if message:
-            self.set(Text.assemble(" ", (message, "yellow")))
-            return
-        timeline = bool(source.duration) and self.size.width >= 60
-        hints = [("t", "style"), ("+ -", "size"), ("?", "help"), ("q", "quit")]
-        if not timeline or self.size.width >= 120:
-            hints[2:2] = [("c", "colour"), ("s", "save")] + ([] if source.still else [("space", "pause")])
-        text = Text("  ").join(Text.assemble((key, ACCENT), (f" {does}", QUIET)) for key, does in hints)
-        if timeline and source.duration:
-            position = max(0, min(self._player.transport.clock.time, source.duration))
-            total = clock_time(source.duration)
-            now = clock_time(position).rjust(len(total))
-            self._track = range(len(now) + 2, self.size.width - text.cell_len - len(total) - 5)
-            done = round(len(self._track) * position / source.duration)
-            track = (played * done, ACCENT), (unplayed * (len(self._track) - done), QUIET)
-            text = Text.assemble(now, " ", *track, (f" {total}   ", QUIET), text)
-        self.set(Text.assemble(" ", text))
+            self._set(Text.assemble(" ", (message, MESSAGE)))
+        elif duration and self.size.width >= TIMELINE_NEEDS:
+            self._set(self._timeline(duration, self._hints(brief=self.size.width < ALL_HINTS_NEED)))
+        else:
+            self._set(Text.assemble(" ", self._hints(brief=False)))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.x in self._track and (duration := self._player.source.duration):
             self._player.transport.seek(duration * (event.x - self._track.start) / len(self._track))
 
+    def _hints(self, brief: bool) -> Text:
+        actions = ["next_style", "change_cols"]
+        if not brief:
+            actions += ["toggle_colour", "save_frame"]
+            if not self._player.source.still:
+                actions.append("toggle_pause")
+        actions += ["toggle_help", "leave"]
+        hints = map(keys.hint, actions)
+        return Text("  ").join(Text.assemble((hint.keys, ACCENT), (f" {hint.text}", QUIET)) for hint in hints)
 
-def help_panel() -> Static:
-    table = Table.grid(padding=(0, 2))
-    for _ in range(2):
-        table.add_column(style=f"bold {ACCENT}", justify="right", no_wrap=True)
-        table.add_column(no_wrap=True)
-    for pair in zip(keys.PICTURE, keys.PLAYBACK, strict=True):
-        table.add_row(*(Text(cell) for key in pair for cell in (key.label, key.help)))
-    panel = Static(table, id="help")
-    panel.border_title, panel.display = "asciicam", False
-    return panel
-
-
-def _flags(player: Player, edges: bool) -> list[str]:
-    transport, renderer = player.transport, player.renderer
-    playing = not player.source.still
-    flags = {
-        "REC": player.recording,
-        "opening...": player.latest is None and player.progress is None,
-        f"drawing {player.progress or 0:.0%}": player.progress is not None,
-        "end": playing and transport.ended,
-        "paused": playing and transport.paused and not transport.ended,
-        f"{transport.speed:g}x": playing and transport.speed != 1,
-        "loop": playing and transport.loop,
-        "muted": player.muted and player.source.has_sound,
-        f"detail {renderer.detail:+}": renderer.detail != 0,
-        "edges": edges,
-    }
-    return [flag for flag, shown in flags.items() if shown]
+    def _timeline(self, duration: float, hints: Text) -> Text:
+        position = max(0, min(self._player.transport.clock.time, duration))
+        total = clock_time(duration)
+        before = Text(f" {clock_time(position).rjust(len(total))} ")
+        after = Text.assemble((f" {total}   ", QUIET), hints)
+        last_column = self.size.width - 1  # left blank, as a margin
+        self._track = range(before.cell_len, last_column - after.cell_len)
+        played = round(len(self._track) * position / duration)
+        return Text.assemble(
+            before,
+            (self._symbols.played * played, ACCENT),
+            (self._symbols.unplayed * (len(self._track) - played), QUIET),
+            after,
+        )

@@ -5,67 +5,84 @@ Passing frames through Textual's compositor would cost more than rendering them,
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from time import monotonic
 
 import numpy as np
-from textual._compositor import ChopsUpdate
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from asciicam.arrays import Array
 from asciicam.outputs.screen import Screen, centred
 from asciicam.render.frame import TextFrame
 from asciicam.ui.terminal import BEGIN_UPDATE, END_UPDATE, Paint
+
+# The frame rate is measured over whichever of these is shorter.
+RATE_FRAMES = 30
+RATE_SECONDS = 2
 
 
 class Canvas(Widget):
     """Must lie in the top left corner. At most one frame is on its way, so a slow link gets the newest."""
 
-    def __init__(self, overlay: Widget) -> None:
+    def __init__(self, overlay: Widget, write: Callable[[Paint], None]) -> None:
         super().__init__()
-        self._overlay, self._terminal = overlay, Screen()
+        self._overlay = overlay
+        self._write = write
+        self._terminal = Screen()
         self._frame: TextFrame | None = None
-        self._outdated = self._sending = self._new = False
-        self._painted_at: deque[float] = deque(maxlen=30)
+        self._dirty = False  # the terminal does not show that frame
+        self._counted = False  # that frame is part of the frame rate
+        self._sending = False
+        self._painted_at: deque[float] = deque(maxlen=RATE_FRAMES)
 
     @property
-    def rate(self) -> float:
+    def frame_rate(self) -> float:
         """Frames shown a second, lately."""
-        times = [time for time in self._painted_at if time > self._painted_at[-1] - 2]
-        times = times if len(times) > 1 else list(self._painted_at)[-2:]
-        return (len(times) - 1) / (times[-1] - times[0] + 1e-9) if len(times) > 1 else 0
+        times = [time for time in self._painted_at if time > self._painted_at[-1] - RATE_SECONDS]
+        if len(times) < 2:
+            times = list(self._painted_at)[-2:]
+        seconds = times[-1] - times[0] if times else 0
+        return (len(times) - 1) / seconds if seconds else 0
 
     def show(self, frame: TextFrame) -> None:
-        self._frame, self._outdated, self._new = frame, True, True
+        self._frame = frame
+        self._dirty = True
+        self._counted = False
+        self._paint()
+
+    def repaint(self) -> None:
+        """Every cell, since Textual has blanked some."""
+        self._terminal.forget()
+        self._dirty = True
         self._paint()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return [Strip.blank(crop.width)] * crop.height
 
-    def repair(self, drawn: object) -> None:
-        """Paint everything again if what Textual has just drawn blanked some of it."""
-        if not isinstance(drawn, ChopsUpdate) or any(row < self.size.height for row, _, _ in drawn.spans):
-            self._terminal.forget()
-            self._outdated = True
-            self._paint()
-
     def _paint(self) -> None:
-        driver, (cols, rows) = self.app._driver, self.size
-        if self._sending or not (self._outdated and self._frame and driver and cols and rows):
+        if self._sending or not (self._dirty and self._frame and self.size.area):
             return
-        covered = None
-        if self._overlay.display:
-            covered = np.zeros((rows, cols), bool)
-            left, top, right, bottom = self._overlay.region.corners
-            covered[max(top, 0) : bottom, max(left, 0) : right] = True
-        if self._new:
+        if not self._counted:
             self._painted_at.append(monotonic())
-        self._outdated = self._new = False
-        if cells := self._terminal.update(centred(self._frame, (cols, rows)), covered):
-            paint, loop = Paint(BEGIN_UPDATE + cells + END_UPDATE), asyncio.get_running_loop()
+        self._dirty = False
+        self._counted = True
+        if codes := self._terminal.update(centred(self._frame, self.size), self._covered()):
+            loop = asyncio.get_running_loop()
+            paint = Paint(BEGIN_UPDATE + codes + END_UPDATE)
             paint.on_sent = lambda: loop.call_soon_threadsafe(self._sent)
             self._sending = True
-            driver.write(paint)
+            self._write(paint)
+
+    def _covered(self) -> Array | None:
+        """The cells under the overlay."""
+        if not self._overlay.display:
+            return None
+        covered = np.zeros((self.size.height, self.size.width), bool)
+        left, top, right, bottom = self._overlay.region.corners
+        covered[max(top, 0) : bottom, max(left, 0) : right] = True
+        return covered
 
     def _sent(self) -> None:
         self._sending = False

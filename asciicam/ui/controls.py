@@ -1,57 +1,66 @@
-"""What the keys do to the picture's settings. No Textual here."""
+"""What the keys and the terminal do to the picture's settings. No Textual here."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import TypeVar, get_args
 
-from asciicam.options import MAX_COLS, MAX_DETAIL, MIN_COLS, Depth
-from asciicam.playback.player import Player
+from asciicam.options import MAX_COLS, MAX_DETAIL, MIN_COLS, Depth, Style
+from asciicam.playback.worker import RenderWorker
 from asciicam.render.network import SHIPPED
-from asciicam.ui.terminal import Answer
+from asciicam.ui.reports import Report
 
 FIT = MAX_COLS  # the worker shrinks any column count to what fits
 
+# A step up adds a tenth of the columns, so a step down takes an eleventh to undo it.
+STEP_UP_DIVISOR = 10
+STEP_DOWN_DIVISOR = 11
+MIN_STEP = 2
 
-@dataclass
+Choice = TypeVar("Choice")
+
+
 class Controls:
-    player: Player
-    depth: Depth  # what `c` turns on
-    chosen: Answer = field(default_factory=Answer)  # on the command line, which overrules the terminal
-    fitting: bool = True  # no column count has been asked for
+    def __init__(self, worker: RenderWorker, depth: Depth, overrides: Report, fitting: bool) -> None:
+        self.fitting = fitting  # no column count has been asked for
+        self._worker = worker
+        self._depth = depth  # of the colour that can be turned on
+        self._overrides = overrides  # from the command line, which overrules the terminal
+        self._models = list(dict.fromkeys([worker.renderer.model, *SHIPPED]))
 
-    def __post_init__(self) -> None:
-        self._models = list(dict.fromkeys([self.player.renderer.model, *SHIPPED]))
-
-    def adopt(self, answer: Answer) -> None:
-        renderer = self.player.renderer
-        background = self.chosen.background or answer.background or renderer.background
-        cell_aspect = self.chosen.cell_aspect or answer.cell_aspect or renderer.cell_aspect
+    def adopt(self, report: Report) -> None:
+        renderer = self._worker.renderer
+        background = self._overrides.background or report.background or renderer.background
+        cell_aspect = self._overrides.cell_aspect or report.cell_aspect or renderer.cell_aspect
         if (background, cell_aspect) != (renderer.background, renderer.cell_aspect):
-            self.player.adjust(background=background, cell_aspect=cell_aspect)
+            self._worker.adjust(background=background, cell_aspect=cell_aspect)
 
     def change_cols(self, direction: int) -> None:
         """From what is shown, which may be less than what was asked for."""
-        cols = self.player.fitted_cols
-        step = max(2, cols // 10) if direction > 0 else -max(2, cols // 11)
+        cols = self._worker.fitted_cols
+        step = max(MIN_STEP, cols // (STEP_UP_DIVISOR if direction > 0 else STEP_DOWN_DIVISOR))
         self.fitting = False
-        self.player.adjust(cols=max(MIN_COLS, min(cols + step, MAX_COLS)))
+        self._worker.adjust(cols=max(MIN_COLS, min(cols + direction * step, MAX_COLS)))
 
     def fit(self) -> None:
         self.fitting = True
-        self.player.adjust(cols=FIT)
+        self._worker.adjust(cols=FIT)
 
     def change_detail(self, direction: int) -> None:
-        self.player.adjust(detail=max(-MAX_DETAIL, min(self.player.renderer.detail + direction, MAX_DETAIL)))
+        detail = self._worker.renderer.detail + direction
+        self._worker.adjust(detail=max(-MAX_DETAIL, min(detail, MAX_DETAIL)))
 
-    def toggle_style(self) -> None:
-        self.player.adjust(style="shaded" if self.player.renderer.style == "lines" else "lines")
-
-    def toggle_colour(self) -> None:
-        self.player.adjust(color=self.depth if self.player.renderer.color == "none" else "none")
-
-    def toggle_mirror(self) -> None:
-        self.player.adjust(mirror=not self.player.renderer.mirror)
+    def next_style(self) -> None:
+        self._worker.adjust(style=_after(self._worker.renderer.style, get_args(Style)))
 
     def next_network(self) -> None:
-        self.player.adjust(model=self._models[(self._models.index(self.player.renderer.model) + 1) % len(self._models)])
+        self._worker.adjust(model=_after(self._worker.renderer.model, self._models))
 
-    def skip(self, seconds: float) -> None:
-        self.player.transport.seek(self.player.transport.clock.time + seconds)
+    def toggle_colour(self) -> None:
+        self._worker.adjust(color=self._depth if self._worker.renderer.color == "none" else "none")
+
+    def toggle_mirror(self) -> None:
+        self._worker.adjust(mirror=not self._worker.renderer.mirror)
+
+
+def _after(current: Choice, choices: Sequence[Choice]) -> Choice:
+    """The first comes after the last."""
+    return choices[(choices.index(current) + 1) % len(choices)]

@@ -1,55 +1,66 @@
-"""Every key once: what it does, and how the help describes it."""
+"""Every key once, as a Textual binding to one of the viewer's actions. The help and the hints are read from these."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from asciicam.ui.app import Viewer
+from textual.binding import Binding
 
 
-class Key(NamedTuple):
-    label: str
-    help: str
-    action: Callable[["Viewer", int], object]
-    ways: dict[str, int] | None = None  # Textual's name for each key, and its direction; else the label
+def _bind(keys: str, action: str, hint: str, help: str, label: str | None = None) -> Binding:
+    # With priority the app takes a key at once, so keys act in the order that they were typed.
+    return Binding(keys, action, description=hint, tooltip=help, key_display=label or keys, priority=True)
 
 
-MORE, LESS = 1, -1
+# The two columns of the help. Bindings with the same help share a row.
 PICTURE = [
-    Key(
-        "+ -",
-        "more, fewer columns",
-        lambda app, way: app.controls.change_cols(way),
-        {"plus": MORE, "equals_sign": MORE, "minus": LESS},
-    ),
-    Key("0", "fit the terminal", lambda app, _: app.controls.fit()),
-    Key("t", "lines or shaded", lambda app, _: app.controls.toggle_style()),
-    Key("c", "colour on, off", lambda app, _: app.controls.toggle_colour()),
-    Key("up down", "more, less detail", lambda app, way: app.controls.change_detail(way), {"up": MORE, "down": LESS}),
-    Key("n", "next network", lambda app, _: app.controls.next_network()),
-    Key("e", "what the network sees", lambda app, _: app.toggle_edges()),
-    Key("f", "mirror", lambda app, _: app.controls.toggle_mirror()),
-    Key("s", "save this frame", lambda app, _: app.player.save_frame()),
+    _bind("plus,equals_sign", "change_cols(1)", "size", "more, fewer columns", label="+"),
+    _bind("minus", "change_cols(-1)", "size", "more, fewer columns", label="-"),
+    _bind("0", "fit", "fit", "fit the terminal"),
+    _bind("t", "next_style", "style", "lines or shaded"),
+    _bind("c", "toggle_colour", "colour", "colour on, off"),
+    _bind("up", "change_detail(1)", "detail", "more, less detail"),
+    _bind("down", "change_detail(-1)", "detail", "more, less detail"),
+    _bind("n", "next_network", "network", "next network"),
+    _bind("e", "toggle_edges", "edges", "what the network sees"),
+    _bind("f", "toggle_mirror", "mirror", "mirror"),
+    _bind("s", "save_frame", "save", "save this frame"),
 ]
 PLAYBACK = [
-    Key("space", "pause", lambda app, _: app.player.transport.toggle_pause()),
-    Key("left right", "seek 5 s", lambda app, way: app.controls.skip(5 * way), {"left": LESS, "right": MORE}),
-    Key(", .", "step one frame", lambda app, way: app.player.transport.step(way), {"comma": LESS, "full_stop": MORE}),
-    Key(
-        "[ ]",
-        "slower, faster",
-        lambda app, way: app.player.transport.change_speed(way),
-        {"left_square_bracket": LESS, "right_square_bracket": MORE},
-    ),
-    Key("l", "loop", lambda app, _: app.player.transport.toggle_loop()),
-    Key("m", "mute", lambda app, _: app.player.toggle_mute()),
-    Key("r", "record", lambda app, _: app.player.toggle_recording()),
-    Key("?", "this help", lambda app, way: app.toggle_help(way == MORE), {"question_mark": MORE, "escape": LESS}),
-    Key("q", "quit", lambda app, _: app.leave()),
+    _bind("space", "toggle_pause", "pause", "pause"),
+    _bind("left", "skip(-5)", "seek", "seek 5 s"),
+    _bind("right", "skip(5)", "seek", "seek 5 s"),
+    _bind("comma", "step(-1)", "step", "step one frame", label=","),
+    _bind("full_stop", "step(1)", "step", "step one frame", label="."),
+    _bind("left_square_bracket", "change_speed(-1)", "speed", "slower, faster", label="["),
+    _bind("right_square_bracket", "change_speed(1)", "speed", "slower, faster", label="]"),
+    _bind("l", "toggle_loop", "loop", "loop"),
+    _bind("m", "toggle_mute", "mute", "mute"),
+    _bind("r", "toggle_recording", "record", "record"),
+    _bind("question_mark", "toggle_help", "help", "this help", label="?"),
+    _bind("q", "leave", "quit", "quit"),
 ]
-BY_NAME = {name: (key, way) for key in PICTURE + PLAYBACK for name, way in (key.ways or {key.label: 0}).items()}
+UNLISTED = [
+    Binding("escape", "close_help", priority=True),
+    Binding("ctrl+c", "interrupt", priority=True),
+    Binding("ctrl+z", "suspend_process", priority=True),
+]
+BINDINGS = [*PICTURE, *PLAYBACK, *UNLISTED]
 
 
-def press(app: "Viewer", name: str) -> None:
-    key, way = BY_NAME[name]
-    key.action(app, way)
+class Legend(NamedTuple):
+    keys: str
+    text: str
+
+
+def help_rows(bindings: list[Binding]) -> list[Legend]:
+    texts = dict.fromkeys(binding.tooltip for binding in bindings)
+    return [Legend(_labels([binding for binding in bindings if binding.tooltip == text]), text) for text in texts]
+
+
+def hint(action: str) -> Legend:
+    """The keys of an action, whatever its arguments, and a word for it."""
+    bindings = [binding for binding in BINDINGS if binding.action.partition("(")[0] == action]
+    return Legend(_labels(bindings), bindings[0].description)
+
+
+def _labels(bindings: list[Binding]) -> str:
+    return " ".join(binding.key_display or binding.key for binding in bindings)

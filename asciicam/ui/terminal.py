@@ -1,56 +1,21 @@
-"""The terminal itself: what it can show, what it says about itself, and a way out that never blocks for long."""
+"""The terminal's descriptors: its keyboard, and a way out that never blocks for long."""
 
 import io
+import locale
 import os
-import re
+import select
+import struct
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
-from asciicam.options import MAX_CELL_ASPECT, MIN_CELL_ASPECT, Background
+# Between these a terminal holds back what it draws, so that a frame appears whole.
+BEGIN_UPDATE = "\x1b[?2026h"
+END_UPDATE = "\x1b[?2026l"
 
-QUESTIONS = "\x1b]11;?\x1b\\\x1b[16t"  # the background colour, and the cell size
-_ANSWER = re.compile(r"\x1b\]11;(?P<colour>[^\x07\x1b]*)(?:\x07|\x1b\\)|\x1b\[6;(?P<height>\d+);(?P<width>\d+)t")
-_UNFINISHED = re.compile(r"\x1b(\][^\x07\x1b]{0,64}\x1b?|\[(6[;\d]{0,12})?)?\Z")
-_RGB = re.compile(r"rgba?:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})", re.IGNORECASE)
-BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
-CHUNK = 4096
-
-
-@dataclass(frozen=True)
-class Answer:
-    background: Background | None = None
-    cell_aspect: float | None = None
-
-
-class AnswerFilter:
-    """Takes the terminal's answers out of its input, however late they come, so they never pass for keys."""
-
-    def __init__(self, on_answer: Callable[[Answer], None]) -> None:
-        self._on_answer, self._held = on_answer, ""
-
-    def feed(self, text: str) -> str:
-        """The keys in `text`. An empty one stands for a pause, after which a lone escape is the key."""
-        if not text and self._held == "\x1b":
-            self._held = ""
-            return "\x1b"
-        keys = _ANSWER.sub(self._take, self._held + text)
-        unfinished = _UNFINISHED.search(keys)
-        self._held = unfinished[0] if unfinished else ""
-        return keys.removesuffix(self._held)
-
-    def _take(self, answer: re.Match[str]) -> str:
-        if answer["width"]:
-            self._on_answer(Answer(cell_aspect=cell_aspect(int(answer["width"]), int(answer["height"]))))
-        elif rgb := _RGB.match(answer["colour"]):
-            red, green, blue = (int(digits, 16) / (16 ** len(digits) - 1) for digits in rgb.groups())
-            self._on_answer(Answer("light" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "dark"))
-        return ""
-
-
-def cell_aspect(width: float, height: float) -> float | None:
-    """None for the zeros or nonsense that some terminals give."""
-    return height / width if width and MIN_CELL_ASPECT <= height / width <= MAX_CELL_ASPECT else None
+# A frame goes out in pieces, and can be abandoned after any of them.
+MIN_PIECE_BYTES = 4096
+MIN_PIECE_SHARE = 1 / 16  # of what is left, so that a large frame takes few writes
+READ_BYTES = 4096
 
 
 class Paint(str):
@@ -62,18 +27,19 @@ class Paint(str):
 class TerminalOutput(io.TextIOBase):
     """Written to by Textual's output thread, in the order that it and the canvas queue things."""
 
-    def __init__(self, descriptor: int, encoding: str) -> None:
+    def __init__(self, descriptor: int) -> None:
         self._stream = open(descriptor, "wb", closefd=False)  # noqa: SIM115
-        self._encoding = encoding
+        self._encoding = locale.getencoding() if os.name == "posix" else "utf-8"
+        self.unicode = self._encoding.lower().replace("-", "") == "utf8"
         self.leaving = False  # on a slow link, the rest of a frame is not worth waiting for
 
     def write(self, text: str) -> int:
         data = text.encode(self._encoding, "replace")
         with suppress(OSError):  # the terminal has hung up, and the input thread is about to notice
-            while isinstance(text, Paint) and (cut := data.find(b"\x1b", max(CHUNK, len(data) // 16))) > 0:
-                self._stream.write(data[:cut])
-                data = f"\x1b[0m{END_UPDATE}".encode() if self.leaving else data[cut:]
-            self._stream.write(data)
+            if isinstance(text, Paint):
+                self._write_in_pieces(data)
+            else:
+                self._stream.write(data)
             self._stream.flush()
         if isinstance(text, Paint):
             text.on_sent()
@@ -85,6 +51,13 @@ class TerminalOutput(io.TextIOBase):
     def isatty(self) -> bool:
         return True
 
+    def _write_in_pieces(self, data: bytes) -> None:
+        # Each piece ends before an escape code, so that none is left half sent.
+        while (cut := data.find(b"\x1b", max(MIN_PIECE_BYTES, int(len(data) * MIN_PIECE_SHARE)))) > 0:
+            self._stream.write(data[:cut])
+            data = f"\x1b[0m{END_UPDATE}".encode() if self.leaving else data[cut:]
+        self._stream.write(data)
+
 
 def take_keyboard(screen: int) -> None:
     """Textual reads keys from descriptor 0, which may have been a pipe with the video in it."""
@@ -93,3 +66,23 @@ def take_keyboard(screen: int) -> None:
             os.dup2(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDWR), 0)
         except OSError:
             os.dup2(screen, 0)
+
+
+def read_input(descriptor: int, timeout: float) -> bytes | None:
+    """What was typed within `timeout`, or None if the terminal has hung up. Not for Windows."""
+    readable, _, _ = select.select([descriptor], [], [], timeout)
+    if not readable:
+        return b""
+    try:
+        return os.read(descriptor, READ_BYTES) or None
+    except OSError:
+        return None
+
+
+def cell_pixels(descriptor: int) -> tuple[float, float]:
+    """A cell's width and height, or zeros if the terminal does not say. Not for Windows."""
+    import fcntl
+    import termios
+
+    rows, cols, width, height = struct.unpack("4H", fcntl.ioctl(descriptor, termios.TIOCGWINSZ, bytes(8)))
+    return (width / cols, height / rows) if cols and rows else (0, 0)
