@@ -24,6 +24,11 @@ VIDEOS = {
 }
 PICTURES = ["jpg", "png", "gif", "webp", "tiff", "heic", "pgm"]
 
+TRUNCATED_SHARE = 0.35  # of the copies; the rest have bits flipped
+ANYWHERE_SHARE = 0.5  # of those; the rest are hit only near the start, where the headers are
+HEADER_BYTES = 1500
+MAX_FLIPS = 30
+
 
 def damage(copies: int) -> None:
     """Run the command on truncated and bit-flipped media. Needs ffmpeg."""
@@ -46,13 +51,14 @@ def damage(copies: int) -> None:
 
 
 def _play_damaged(originals: list[Path], seed: int) -> str:
-    rng, original = np.random.default_rng(seed), originals[seed % len(originals)]
+    rng = np.random.default_rng(seed)
+    original = originals[seed % len(originals)]
     data = np.fromfile(original, np.uint8)
-    if rng.random() < 0.35:
+    if rng.random() < TRUNCATED_SHARE:
         data = data[: rng.integers(len(data))]
     else:
-        # Half of the copies are hit only near the start, where the headers are.
-        places = rng.integers(len(data) if rng.random() < 0.5 else min(len(data), 1500), size=rng.integers(1, 30))
+        reach = len(data) if rng.random() < ANYWHERE_SHARE else min(len(data), HEADER_BYTES)
+        places = rng.integers(reach, size=rng.integers(1, MAX_FLIPS))
         data[places] ^= (1 << rng.integers(8, size=len(places))).astype(np.uint8)
     data.tofile(copy := original.with_stem(f"copy-{seed}"))
     try:

@@ -51,7 +51,8 @@ def saving(footage: Footage) -> Iterator[list[str]]:
     clip = footage.clip((1280, 720), 30, 10)
     with tempfile.TemporaryDirectory() as folder:
         for suffix in EXTENSIONS:
-            path, row = Path(folder) / f"saved{suffix}", [suffix]
+            path = Path(folder) / f"saved{suffix}"
+            row = [suffix]
             for style in ("lines", "shaded"):
                 taken = seconds([ASCIICAM, clip, "--style", style, "-o", path, "--force"])
                 row.append(f"{taken:.1f} s, {path.stat().st_size / 1e6:.2f} MB")

@@ -46,7 +46,8 @@ class Watched:
         os.close(self._master)
 
     def read(self, seconds: float) -> bytes:
-        output, deadline = bytearray(), time.monotonic() + seconds
+        output = bytearray()
+        deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             if select.select([self._master], [], [], left)[0]:
                 output += os.read(self._master, 1 << 20)
@@ -62,15 +63,21 @@ class Watched:
         return time.perf_counter() - started
 
     def usage(self, seconds: float = 5) -> Usage:
-        before, output = self._cpu_seconds(), self.read(seconds)
-        rates = (self._cpu_seconds() - before, len(output) / 1000, output.count(FRAME_MARK))
-        return Usage(rates[0] / seconds, rates[1] / seconds, rates[2] / seconds, self.megabytes("VmHWM"))
+        cpu_before = self._cpu_seconds()
+        output = self.read(seconds)
+        return Usage(
+            cpu_share=(self._cpu_seconds() - cpu_before) / seconds,
+            kilobytes_a_second=len(output) / 1000 / seconds,
+            frames_a_second=output.count(FRAME_MARK) / seconds,
+            peak_megabytes=self.megabytes("VmHWM"),
+        )
 
     def megabytes(self, field: str) -> float:
-        return (
-            int(Path(f"/proc/{self._process.pid}/status").read_text().partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
-        )
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        kibibytes = int(status.partition(f"{field}:")[2].split()[0])
+        return kibibytes * 1024 / 1e6
 
     def _cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        user_ticks, system_ticks = fields[11:13]
+        return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")

@@ -32,5 +32,6 @@ class Capture:
 
 
 if __name__ == "__main__":
-    vars(cv2)["VideoCapture"], vars(cameras)["obstacle"] = Capture, lambda _: None
+    vars(cv2)["VideoCapture"] = Capture
+    vars(cameras)["obstacle"] = lambda _: None
     cli.main()

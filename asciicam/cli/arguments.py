@@ -10,6 +10,9 @@ from typing import NoReturn, TypeVar, get_args
 from asciicam import options
 from asciicam.errors import printable
 
+MAX_CAMERA = 999
+MAX_FRAMES = 10**9
+
 Number = TypeVar("Number", int, float)
 
 
@@ -27,19 +30,28 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         description="Draw a webcam, a video or a picture in ASCII, each character chosen by a neural network.",
         epilog="In a terminal it opens a viewer: press ? there for the keys. Into a pipe it writes every frame.",
     )
-    what = parser.add_argument_group("what to show").add_mutually_exclusive_group(required=True).add_argument
-    what("source", nargs="?", metavar="SOURCE", help="a video, a picture, a URL, or - for standard input")
-    what("--webcam", nargs="?", const=0, type=within(int, 0, 999), metavar="N", help="camera N, or the first")
-    what("--demo", action="store_true", help="a generated, moving scene")
-    what("--info", action="store_true", help="versions, models, devices, cameras and the terminal")
+    _add_source_options(parser)
+    _add_picture_options(parser)
+    _add_playing_options(parser)
+    return parser.parse_args(arguments)
 
-    look = parser.add_argument_group("the picture").add_argument
+
+def _add_source_options(parser: Parser) -> None:
+    add = parser.add_argument_group("what to show").add_mutually_exclusive_group(required=True).add_argument
+    add("source", nargs="?", metavar="SOURCE", help="a video, a picture, a URL, or - for standard input")
+    add("--webcam", nargs="?", const=0, type=within(int, 0, MAX_CAMERA), metavar="N", help="camera N, or the first")
+    add("--demo", action="store_true", help="a generated, moving scene")
+    add("--info", action="store_true", help="versions, models, devices, cameras and the terminal")
+
+
+def _add_picture_options(parser: Parser) -> None:
+    add = parser.add_argument_group("the picture").add_argument
     cols = within(int, options.MIN_COLS, options.MAX_COLS)
-    look("--cols", type=cols, metavar="N", help="8 to 1000 (default: fit the terminal, or 100 without one)")
-    look("--style", choices=get_args(options.Style), help="default: lines, or what a model file draws")
-    look("--color", choices=["auto", *get_args(options.Depth)], default="auto", help="auto is none in a pipe")
-    look("--background", choices=["auto", *get_args(options.Background)], default="auto")
-    look(
+    add("--cols", type=cols, metavar="N", help="8 to 1000 (default: fit the terminal, or 100 without one)")
+    add("--style", choices=get_args(options.Style), help="default: lines, or what a model file draws")
+    add("--color", choices=["auto", *get_args(options.Depth)], default="auto", help="auto is none in a pipe")
+    add("--background", choices=["auto", *get_args(options.Background)], default="auto")
+    add(
         "--charset",
         type=_charset,
         default=options.PRINTABLE,
@@ -47,7 +59,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="only these, and the space",
     )
     detail = within(int, -options.MAX_DETAIL, options.MAX_DETAIL)
-    look(
+    add(
         "--detail",
         type=detail,
         default=0,
@@ -55,25 +67,26 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="-5 to 5: fewer or more lines, softer or sharper",
     )
     aspect = within(float, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
-    look(
+    add(
         "--cell-aspect",
         type=aspect,
         metavar="X",
         help="cell height over width (default: ask the terminal, or 2)",
     )
-    look("--mirror", action=argparse.BooleanOptionalAction, help="default: a camera is mirrored")
-    look("--spaced", action="store_true", help="square cells, with a space after each character")
-    look("--model", default="compact", help="compact (the default), inception, or FILE.onnx")
-    look("--device", choices=get_args(options.Device), default="auto", help="auto takes the fastest")
+    add("--mirror", action=argparse.BooleanOptionalAction, help="default: a camera is mirrored")
+    add("--spaced", action="store_true", help="square cells, with a space after each character")
+    add("--model", default="compact", help="compact (the default), inception, or FILE.onnx")
+    add("--device", choices=get_args(options.Device), default="auto", help="auto takes the fastest")
 
-    play = parser.add_argument_group("playing and saving").add_argument
-    play("--start", type=_time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
-    play("--frames", type=within(int, 1, 10**9), metavar="N", help="stop after N frames")
-    play("--loop", action="store_true", help="start again at the end")
-    play("--mute", action="store_true", help="no sound, also in a saved .mp4")
-    play("-o", "--output", type=_output, metavar="FILE", help=f"save as {' '.join(options.EXTENSIONS)}")
-    play("--force", action="store_true", help="replace FILE if it exists")
-    return parser.parse_args(arguments)
+
+def _add_playing_options(parser: Parser) -> None:
+    add = parser.add_argument_group("playing and saving").add_argument
+    add("--start", type=_time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
+    add("--frames", type=within(int, 1, MAX_FRAMES), metavar="N", help="stop after N frames")
+    add("--loop", action="store_true", help="start again at the end")
+    add("--mute", action="store_true", help="no sound, also in a saved .mp4")
+    add("-o", "--output", type=_output, metavar="FILE", help=f"save as {' '.join(options.EXTENSIONS)}")
+    add("--force", action="store_true", help="replace FILE if it exists")
 
 
 def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callable[[str], Number]:

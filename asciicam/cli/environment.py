@@ -4,6 +4,9 @@ import os
 
 from asciicam.options import Background, Depth
 
+TRUECOLOR_TERMS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")  # parts of names in TERM
+LIGHT_COLOURS = ("7", "15")  # white and bright white, as COLORFGBG numbers them
+
 
 def is_screen(descriptor: int) -> bool:
     """Whether this is a terminal that can show the viewer."""
@@ -15,7 +18,7 @@ def colour_depth() -> Depth:
     term = os.environ.get("TERM", "")
     if os.environ.get("COLORTERM", "").lower() in ("truecolor", "24bit") or os.name == "nt":
         return "truecolor"
-    if any(name in term for name in ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")):
+    if any(name in term for name in TRUECOLOR_TERMS):
         return "truecolor"
     if term.startswith(("vt", "dumb")) or term.endswith(("-m", "-mono")):
         return "none"
@@ -28,4 +31,4 @@ def wants_colour() -> bool:
 
 def background() -> Background:
     """A guess, for terminals that do not answer when asked."""
-    return "light" if os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15") else "dark"
+    return "light" if os.environ.get("COLORFGBG", "").rpartition(";")[2] in LIGHT_COLOURS else "dark"
