@@ -2,18 +2,20 @@
 
 from typing import Literal, TypeAlias
 
-Style: TypeAlias = Literal["lines", "shaded"]
-ModelStyle: TypeAlias = Literal["lines", "shaded", "shaded-colour"]
+Style: TypeAlias = Literal["lines", "shaded"]  # each is a file in render/styles; the viewer goes through them in order
 Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
 Background: TypeAlias = Literal["dark", "light"]
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
 EXTENSIONS = (".txt", ".ans", ".html", ".cast", ".png", ".gif", ".mp4")
+DEFAULT_STYLE: Style = "lines"
 DEFAULT_COLS = 100
-MIN_COLS, MAX_COLS = 8, 1000
+MIN_COLS = 8
+MAX_COLS = 1000
 MAX_ROWS = 4000
-MIN_CELL_ASPECT, MAX_CELL_ASPECT = 0.5, 4.0
+MIN_CELL_ASPECT = 0.5
+MAX_CELL_ASPECT = 4.0
 MAX_DETAIL = 5  # steps either side of the default
 MAX_PIXELS = 150_000_000  # in a picture or a video frame
 MAX_PREPARED_PIXELS = 72_000_000  # the cells of a grid times the pixels that the model wants for each

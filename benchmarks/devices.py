@@ -11,8 +11,8 @@ import numpy as np
 
 from asciicam import AsciicamError, Renderer
 from asciicam.arrays import Array
-from asciicam.render import devices
-from asciicam.render.network import SHIPPED
+from asciicam.inference import devices
+from asciicam.render.models import SHIPPED
 from benchmarks.footage import Footage
 
 SECONDS = 2

@@ -99,14 +99,14 @@ class Segmenter:
                 output = self._model(image_embeddings=embeddings, input_points=points[None, :, None])
                 all_logits = output.pred_masks.flatten(0, 2).cpu().numpy()
                 for logits, score in zip(all_logits, output.iou_scores.flatten().tolist(), strict=True):
-                    stability = np.count_nonzero(logits > 1) / max(1, np.count_nonzero(logits > -1))
+                    stability = (logits > 1).sum() / max(1, (logits > -1).sum())
                     if score > LEAST_SCORE and stability > LEAST_STABILITY:
                         yield Mask(logits, score)
 
 
 def overlap(first: Mask, second: Mask) -> float:
     one, other = first.logits > 0, second.logits > 0
-    return float(np.count_nonzero(one & other) / max(1, np.count_nonzero(one | other)))
+    return float((one & other).sum() / max(1, (one | other).sum()))
 
 
 def outlines(photo: Array, masks: list[Mask]) -> Array:
@@ -140,7 +140,7 @@ def border_weights(mask: Mask, size: tuple[int, ...]) -> Array:
 
 def without_pieces_under(area: float, pixels: Array) -> Array:
     _, pieces, statistics, _ = cv2.connectedComponentsWithStats(pixels.view(np.uint8))
-    kept: Array = pixels & (statistics[:, cv2.CC_STAT_AREA] >= area)[pieces]
+    kept: Array = pixels & (statistics[:, cv2.CC_STAT_AREA] >= area)[pieces.astype(int)]
     return kept
 
 

@@ -84,7 +84,7 @@ def test_libraries_load_only_when_needed(clip):
 
 def test_info_tells_where_each_model_runs():
     report = asciicam("--info").stdout
-    assert re.search(r"inception .* runs on the \w+", report) and "telemetry off" in report
+    assert re.search(r"inception .* runs on \w+", report) and "telemetry off" in report
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
@@ -121,7 +121,7 @@ def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):
     def installed(*command):
         return subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
 
-    models = installed(sys.executable, "-c", "from asciicam.render.network import MODELS; print(MODELS)")
+    models = installed(sys.executable, "-c", "from asciicam.render.models import MODELS; print(MODELS)")
     assert Path(models.strip()) == site / "asciicam/models"
     assert installed(site / "bin/asciicam", "disc.png") == asciicam(tmp_path / "disc.png").stdout
     installed(site / "bin/asciicam", "disc.png", "--model", "inception", "--cols", "12", "-o", "page.html")

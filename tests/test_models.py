@@ -2,16 +2,18 @@
 
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import onnx
 import pytest
 
 from asciicam import AsciicamError, Renderer
 from asciicam.convert.notices import RendererNotices
-from asciicam.render import devices
-from asciicam.render.network import MODELS, Network
+from asciicam.inference import devices
+from asciicam.render.models import MODELS, open_network
 from tests.media import asciicam, disc, fails_with
 
 COMPACT = MODELS / "compact-lines.onnx"
@@ -42,7 +44,7 @@ def altered(path, **entries):
 )
 def test_a_model_that_misdescribes_itself_is_refused(tmp_path, entries, reason):
     with pytest.raises(AsciicamError, match=reason):
-        Network(altered(tmp_path / "model.onnx", **entries))
+        open_network(altered(tmp_path / "model.onnx", **entries), "cpu")
 
 
 def test_bad_model_files_give_one_line(tmp_path):
@@ -58,6 +60,32 @@ def test_a_users_model_runs_like_a_shipped_one_in_its_own_style(tmp_path):
     assert "does not draw lines" in asciicam("--demo", "--frames", 1, "--model", own, "--style", "lines").stderr
 
 
+def test_a_shipped_model_named_by_its_path_brings_no_notice():
+    done = asciicam("--demo", "--frames", 1, "--model", COMPACT)
+    assert (done.stdout, done.stderr) == (asciicam("--demo", "--frames", 1).stdout, "")
+
+
+def test_a_folder_is_a_model_with_a_network_for_each_role(tmp_path):
+    with pytest.raises(AsciicamError, match="holds no ONNX file"):
+        Renderer(model=tmp_path).render(disc())
+    shutil.copy(COMPACT, tmp_path / "a.onnx")
+    shutil.copy(MODELS / "compact-shaded.onnx", tmp_path / "b.onnx")
+    for style, name in (("lines", "a.onnx"), ("shaded", "b.onnx")):
+        renderer = Renderer(style=style, model=tmp_path)
+        assert (renderer.network.name, renderer.notices) == (str(tmp_path / name), [])
+    shutil.copy(COMPACT, tmp_path / "c.onnx")
+    with pytest.raises(AsciicamError, match=r"c\.onnx are both for lines"):
+        Renderer(model=tmp_path).render(disc())
+
+
+def test_a_model_is_slow_by_its_work_and_not_by_its_size(tmp_path):
+    model = onnx.load(COMPACT)
+    model.doc_string = "x" * (4 << 20)
+    onnx.save(model, tmp_path / "large.onnx")
+    assert not Renderer(model=tmp_path / "large.onnx").slow
+    assert Renderer(model="inception", device="cpu").slow
+
+
 def test_inception_draws_what_compact_draws_and_only_where_something_changed():
     renderer, shares = Renderer(40, model="inception", device="cpu"), []
     frame = renderer.render(disc(), shares.append)
@@ -69,15 +97,15 @@ def test_inception_draws_what_compact_draws_and_only_where_something_changed():
 
 class StandIn(devices.BoundSession):
     def __init__(self, model):
-        super().__init__(devices.on_cpu(model, False).runtime, "CUDA", 4096)
+        super().__init__(devices.on_cpu(model).runtime, "CUDA", 4096, one_shape=True)
         self.batches, self.broken, self.delay = [], False, 0
 
-    def run(self, inputs):
+    def _run(self, inputs, output):
         if self.broken:
             raise RuntimeError("the device was lost")
         self.batches.append(len(inputs["tiles"]))
         time.sleep(self.delay)
-        return super().run(inputs)
+        return super()._run(inputs, output)
 
 
 @pytest.fixture
@@ -86,10 +114,15 @@ def with_gpu(monkeypatch, tmp_path):
 
     def make(device="auto", style="shaded", **traits):
         model = MODELS / f"compact-{style}.onnx"
-        gpu, on_cpu = StandIn(model.read_bytes()), devices.Session.run
+        gpu, on_cpu = StandIn(model.read_bytes()), devices.Session._run
+
+        def slowly(session, inputs, output):
+            time.sleep(0.1 * (len(inputs.get("tiles", [])) > 1000))
+            return on_cpu(session, inputs, output)
+
         vars(gpu).update(traits)
         monkeypatch.setattr(devices, "GPUS", {"CUDA": lambda _: gpu})
-        monkeypatch.setattr(devices.Session, "run", lambda *arguments: time.sleep(0.1) or on_cpu(*arguments))
+        monkeypatch.setattr(devices.Session, "_run", slowly)
         return Renderer(style=style, model=shutil.copy(model, tmp_path), device=device), gpu
 
     return make
@@ -105,6 +138,19 @@ def test_cuda_gets_one_batch_of_one_shape_for_each_frame(with_gpu):
     assert gpu.batches == [100 * 38] * 3
 
 
+def test_renderers_on_several_threads_can_share_a_gpu(with_gpu):
+    renderer, _ = with_gpu()
+    assert renderer.network.device == "CUDA"
+
+    def frames(x):
+        return {replace(renderer).render(disc(x)).text for _ in range(25)}
+
+    places, opencv_threads = (100, 160, 220, 280), cv2.getNumThreads()
+    with ThreadPoolExecutor(len(places)) as pool:
+        assert list(pool.map(frames, places)) == [{replace(renderer).render(disc(x)).text} for x in places]
+    assert cv2.getNumThreads() == opencv_threads
+
+
 def test_auto_starts_no_gpu_for_lines_by_a_small_network(with_gpu):
     renderer, gpu = with_gpu(style="lines")
     assert renderer.network.device == "CPU" and not gpu.batches
@@ -116,13 +162,13 @@ def test_a_small_network_does_not_wait_for_a_second_gpu_to_start(with_gpu):
     started = []
     devices.GPUS["WebGPU"] = started.append
     assert renderer.network.device == "CUDA" and not started
-    assert "CUDA is fast enough" in renderer.network.passed_over["WebGPU"]
+    assert "CUDA is fast enough" in renderer.network.placement.passed_over["WebGPU"]
 
 
 @pytest.mark.parametrize(("traits", "reason"), [({"software": True}, "software"), ({"delay": 0.5}, "slower")])
 def test_auto_passes_over_a_gpu_that_would_not_help(with_gpu, traits, reason):
     renderer, _ = with_gpu(**traits)
-    assert renderer.network.device == "CPU" and reason in renderer.network.passed_over["CUDA"]
+    assert renderer.network.device == "CPU" and reason in renderer.network.placement.passed_over["CUDA"]
     assert replace(renderer, device="gpu").network.device == "CUDA"
 
 
@@ -141,7 +187,7 @@ def test_asking_for_a_gpu_that_is_not_there_says_what_to_install(monkeypatch):
 
     monkeypatch.setattr(devices, "GPUS", dict.fromkeys(devices.GPUS, missing))
     with pytest.raises(AsciicamError, match=r"no usable GPU.*CUDA: install the extra"):
-        Network(COMPACT, "gpu")
+        open_network(COMPACT, "gpu")
 
 
 @pytest.mark.parametrize("name", ["compact", "inception"])

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from rich.console import Console
 
 from asciicam import AsciicamError, Renderer
@@ -160,6 +163,26 @@ def test_a_flipped_view_of_an_array_works():
 def test_bad_settings_are_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         Renderer(**settings)
+
+
+def test_a_setting_cannot_be_assigned_since_that_would_not_take_effect():
+    renderer = Renderer()
+    renderer.render(disc())
+    with pytest.raises(AttributeError, match="style"):
+        renderer.style = "shaded"
+    assert replace(renderer, style="shaded").render(disc()).text == Renderer(style="shaded").render(disc()).text
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB", "RGBA", "P", "LA"])
+def test_grey_arrays_and_pillow_images_draw_as_their_pixels_do(mode):
+    expected, grey = Renderer().render(disc()).ansi(), disc()[..., 0]
+    assert Renderer().render(Image.fromarray(grey).convert(mode)).ansi() == expected
+    assert Renderer().render(grey).ansi() == Renderer().render(grey[..., None]).ansi() == expected
+
+
+def test_str_of_a_frame_is_its_text():
+    frame = Renderer().render(disc())
+    assert str(frame) == frame.text
 
 
 def test_bad_pictures_are_refused():

@@ -18,7 +18,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from asciicam import AsciicamError, Renderer
 from asciicam.options import PRINTABLE
 from asciicam.outputs.typeface import BUNDLED_FONT, atlas
-from asciicam.render.network import MODELS
+from asciicam.render.models import MODELS
 from tests.media import asciicam, disc
 from trainer import commands
 from trainer.arguments import parse

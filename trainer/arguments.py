@@ -2,10 +2,8 @@
 
 import argparse
 from pathlib import Path
-from typing import get_args
 
 from asciicam.cli.arguments import Parser, within
-from asciicam.options import ModelStyle
 
 COUNT, SHARE = within(int, 1, 10**9), within(float, 0.0, 1.0)
 MODEL_HELP = "a run's folder, an ONNX file, compact or inception"
@@ -20,7 +18,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     option = commands.add_parser("dataset", help="build a data set").add_argument
     option("--recipe", choices=["scenes", "outlines", "fonts", "folder"], default="scenes")
-    option("--style", choices=get_args(ModelStyle), default="lines", help="what the scenes teach")
+    option("--style", choices=["lines", "shaded", "shaded-colour"], default="lines", help="what the scenes teach")
     option(
         "--images",
         type=Path,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from asciicam.errors import AsciicamError
-from asciicam.render.network import MODELS
+from asciicam.render.models import MODELS
 from trainer import storage
 from trainer.data.dataset import Dataset
 from trainer.training.run import Run, Settings

@@ -21,8 +21,8 @@ def to_pipe(args: Namespace, output: BinaryIO) -> None:
     width = os.get_terminal_size(output.fileno()).columns if dumb_terminal else 0
     renderer = make_renderer(args, min(width, MAX_COLS) or DEFAULT_COLS, "none")
     excerpt = Excerpt(args.start, frames=args.frames, loop=args.loop)
-    # A bar would get in the way of a pager, and only a deep network keeps anyone waiting for a frame.
-    wants_bar = renderer.network.deep and not dumb_terminal
+    # A bar would get in the way of a pager, and only a slow network keeps anyone waiting for a frame.
+    wants_bar = renderer.slow and not dumb_terminal
     with (
         make_video(args, renderer.cols, report) as video,
         TextWriter(output) as writer,

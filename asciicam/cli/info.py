@@ -12,12 +12,12 @@ import onnxruntime
 from asciicam.cli import environment
 from asciicam.errors import printable
 from asciicam.options import Device
-from asciicam.render.network import MODELS, SHIPPED, open_model
+from asciicam.render.models import SHIPPED, files, open_network
 from asciicam.sources import cameras
 
 
 def describe(model: str, device: Device, output: int) -> str:
-    paths = sorted(MODELS.glob("*.onnx")) + ([] if model in SHIPPED else [Path(model)])
+    paths = [path for name in dict.fromkeys([*SHIPPED, model]) for path in files(name)]
     sections = {
         "Versions": _versions(),
         "Models": _models(paths, device),
@@ -41,11 +41,10 @@ def _models(paths: list[Path], device: Device) -> list[str]:
     lines = []
     reasons: dict[str, set[str]] = {}
     for path in paths:
-        network = open_model(path, device)
+        network = open_network(path, device)
         size = f"{path.stat().st_size / 1000:,.0f} kB"
-        where = "the CPU" if network.device == "CPU" else network.device
-        lines.append(f"{network.name} ({network.metadata.style}, {size}) runs on {where}")
-        for gpu, reason in network.passed_over.items():
+        lines.append(f"{network.name} ({network.role}, {size}) runs on {network.device}")
+        for gpu, reason in network.placement.passed_over.items():
             reasons.setdefault(f"{gpu}: {reason}", set()).add(network.name)
     return lines + [f"{' and '.join(sorted(names))} not on {reason}" for reason, names in reasons.items()]
 

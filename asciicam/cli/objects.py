@@ -1,12 +1,10 @@
 """The renderer and the video that the command line asks for."""
 
 from argparse import Namespace
-from dataclasses import replace
-from pathlib import Path
 
 from asciicam.convert.video import Video, open_video
 from asciicam.options import Background, Depth
-from asciicam.render.network import SHIPPED, open_model
+from asciicam.render.models import natural_style
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Notify
 
@@ -15,7 +13,7 @@ def make_renderer(args: Namespace, cols: int, color: Depth, background: Backgrou
     """The other parameters stand in for options that were not given."""
     renderer = Renderer(
         cols=args.cols or cols,
-        style=args.style or Renderer.style,
+        style=args.style or natural_style(args.model),
         color=color if args.color == "auto" else args.color,
         background=background if args.background == "auto" else args.background,
         charset=args.charset,
@@ -26,9 +24,6 @@ def make_renderer(args: Namespace, cols: int, color: Depth, background: Backgrou
         model=args.model,
         device=args.device,
     )
-    own_model = None if args.model in SHIPPED else open_model(Path(args.model), args.device)
-    if own_model and own_model.metadata.style != "lines" and not args.style:
-        renderer = replace(renderer, style="shaded")
     renderer.network  # noqa: B018 - a bad model is refused before anything starts
     return renderer
 

@@ -37,7 +37,7 @@ class Snapshots:
     def _save(self, rendered: Rendered) -> None:
         picture_path = fresh_name(".png")
         # Shading in colour keeps its tones in the colours, so plain text would lose them.
-        if rendered.renderer.network.metadata.style == "shaded-colour":
+        if rendered.renderer.artist.tones_in_colour:
             text_path = picture_path.with_suffix(".ans")
             text = rendered.text
         else:

@@ -108,7 +108,7 @@ class RenderWorker:
         return (self._new_frame or self._new_settings) and self._newest is not None and min(self._area) > 0
 
     def _render(self, renderer: Renderer, frame: Frame, generation: int) -> None:
-        if renderer.network.deep:
+        if renderer.slow:
             self._on_progress(0)
         started = monotonic()
         text = renderer.render(frame.image, self._progress)

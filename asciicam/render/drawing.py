@@ -1,74 +1,81 @@
-"""The pipeline for one grid: prepare, slice, classify, and keep what has not changed."""
+"""The state of a run of frames, and the steps that each goes through: hold still, prepare, slice, classify, colour."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render import ink
+from asciicam.inference.batches import Progress
 from asciicam.render.exposure import Exposure
 from asciicam.render.image import scale
-from asciicam.render.network import Network
-from asciicam.render.prepare import PREPARE
 from asciicam.render.steady import Steady, copy_cells
+from asciicam.render.styles.base import Prepared, Style
 
 TOLERANCE = 12  # levels by which a prepared pixel may move before a calm picture is drawn again there
-CALM = 0.2  # with a larger share of the picture new, finding the unchanged cells costs more than it saves
-INVISIBLE = 8  # a tone below this is left blank
+CALM = 0.2  # with more motion than this, finding the unchanged cells costs more than it saves
 
-# Once glibc has freed a block this large, it keeps freed memory for reuse. Until then it hands each
-# frame's arrays back to the system, and faulting them in again costs a sixth of the frame's time.
-np.empty(30 << 20, np.uint8)
+
+class Cells(NamedTuple):
+    glyphs: Array  # ASCII codes
+    inks: Array | None
 
 
 class Drawing:
-    """The text for a run of frames of one size. Luma is the amount of ink: inverted, on paper."""
+    """The text for a run of frames of one size."""
 
-    def __init__(self, network: Network, grid: Size, charset: str, detail: int, on_paper: bool) -> None:
-        self.grid, self._network, self._detail, self._on_paper = grid, network, detail, on_paper
-        self._metadata = network.metadata
-        self._codes = np.frombuffer(self._metadata.characters.encode(), np.uint8)
-        self._allowed = np.array([char in charset + " " for char in self._metadata.characters], np.float32)
-        self._tones = np.maximum(np.array(self._metadata.tones, np.float32), 1e-3)
+    def __init__(self, style: Style, grid: Size) -> None:
+        self.grid = grid
+        self._style = style
+        metadata = style.classifier.metadata
+        self._geometry = metadata.geometry
+        self._codes = np.frombuffer(metadata.characters.encode(), np.uint8)
+        self._allowed = np.array([char in style.settings.charset + " " for char in metadata.characters], np.float32)
         self._exposure = Exposure()
         self._steady: Steady | None = None
-        self._chosen = np.zeros(grid[::-1], np.intp)
-        # The prepared picture that the glyphs were chosen for. An empty one gives blanks.
-        self.seen = np.zeros(self._metadata.geometry.pixels(grid)[::-1], np.uint8)
-        self._result: tuple[Array, Array | None] | None = None
+        self._chosen = np.zeros(grid[::-1], np.intp)  # indices into the network's characters
+        self.prepared: Prepared | None = None  # what they were chosen for
+        self._cells: Cells | None = None
 
-    def draw(self, luma: Array, colours: Array | None, progress: Callable[[float], None]) -> tuple[Array, Array | None]:
-        """ASCII codes and their colours."""
+    def draw(self, luma: Array, colours: Array | None, progress: Progress) -> Cells:
         if self._steady is None:
             self._steady = Steady(luma, colours, self.grid)
-        elif not self._steady.update(luma, colours) and self._exposure.settled and self._result:
-            return self._result
-        self._result = None  # in case `progress` raises
-        self._exposure.pace(self._steady.upheaval)
-        prepared = PREPARE[self._metadata.style](self._steady.luma, self._exposure, self._detail)
-        self._choose(prepared, self._steady.upheaval < CALM, progress)
-        self._result = self._colour_in(self._steady.colours)
-        return self._result
+        else:
+            self._steady.update(luma, colours)
+        held = self._steady
+        if self._cells and self._exposure.settled and not held.changed.any():
+            return self._cells
+        finished_last = self._cells is not None
+        self._cells = None  # in case `progress` raises
 
-    def _choose(self, prepared: Array, calm: bool, progress: Callable[[float], None]) -> None:
-        geometry = self._metadata.geometry
-        changed = np.ones(self._chosen.shape, bool)
-        if calm:
-            changed = geometry.touched((cv2.absdiff(prepared, self.seen) > TOLERANCE).view(np.uint8))
+        self._exposure.pace(held.motion)
+        prepared = self._style.prepare(held.luma, held.colours, self.grid, self._exposure)
+        if self.prepared and finished_last and held.motion < CALM:
+            self._redraw_changes(prepared, self.prepared, progress)
+        else:
+            self._choose(prepared.plane, np.ones(self._chosen.shape, bool), progress)
+            self.prepared = prepared
+        self._cells = self._coloured(held.colours)
+        return self._cells
+
+    def _redraw_changes(self, new: Prepared, old: Prepared, progress: Progress) -> None:
+        changed = self._geometry.touched((cv2.absdiff(new.plane, old.plane) > TOLERANCE).view(np.uint8))
+        self._choose(new.plane, changed, progress)
+        copy_cells(new.plane, old.plane, changed)
+        if new.levels is not None and old.levels is not None:
+            copy_cells(new.levels, old.levels, changed)
+
+    def _choose(self, plane: Array, cells: Array, progress: Progress) -> None:
+        """Choose a glyph for each of those cells."""
         # A fifth of the tiles that a line touches have it only on their rim, where it is a neighbour's to draw.
-        asked = changed & geometry.without_rim.touched(prepared)
-        tiles = geometry.slice(prepared, asked)
-        answers = self._network.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
-        self._chosen[changed] = 0
+        asked = cells & self._geometry.without_rim.touched(plane)
+        tiles = self._geometry.slice(plane, asked)
+        answers = self._style.classifier.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
+        self._chosen[cells] = 0
         self._chosen[asked] = answers
-        self.seen = copy_cells(prepared, self.seen, changed) if calm else prepared
 
-    def _colour_in(self, colours: Array | None) -> tuple[Array, Array | None]:
-        if colours is None:
-            return self._codes.take(self._chosen), None
-        if not len(self._tones):
-            return self._codes.take(self._chosen), ink.legible(colours, self._on_paper)
-        wanted = scale(self.seen, self.grid)
-        inks = ink.toned(colours, wanted, self._tones.take(self._chosen), self._on_paper)
-        return self._codes.take(self._chosen * (wanted >= INVISIBLE)), inks
+    def _coloured(self, colours: Array | None) -> Cells:
+        if colours is None or self.prepared is None or self._style.settings.color == "none":
+            return Cells(self._codes.take(self._chosen), None)
+        chosen, inks = self._style.colour(self._chosen, self.prepared.levels, scale(colours, self.grid))
+        return Cells(self._codes.take(chosen), inks)

@@ -5,6 +5,7 @@ import cv2
 from asciicam.arrays import Array
 
 SLOWEST_GLIDE = 0.02  # share of the way to go that is covered each frame
+CUT = 0.7  # with this share of the picture in motion, levels jump at once
 PATIENCE = 12  # frames for which a calm picture must want another level before it gets one
 
 
@@ -20,14 +21,17 @@ class Exposure:
     def settled(self) -> bool:
         return not any(self._frames_off.values())
 
-    def pace(self, upheaval: float) -> None:
+    def pace(self, motion: float) -> None:
         """Hurry by the share of the picture that is new: a cut hides any jump, and a passing hand none."""
-        self._glide = min(1, SLOWEST_GLIDE + (upheaval / 0.7) ** 3)
+        self._glide = min(1, SLOWEST_GLIDE + (motion / CUT) ** 3)
 
     def follow(self, name: str, measured: float, slack: float) -> float:
-        level, frames_off = self._levels.setdefault(name, measured), self._frames_off.get(name, 0)
+        """The level to use for this frame. `slack` is how far the measured one may stray from it unheeded."""
+        level = self._levels.setdefault(name, measured)
+        frames_off = self._frames_off.get(name, 0)
         if frames_off > PATIENCE or self._glide > 2 * SLOWEST_GLIDE:
-            level = self._levels[name] = level + self._glide * (measured - level)
+            level += self._glide * (measured - level)
+            self._levels[name] = level
         off = abs(measured - level) > (slack / 2 if frames_off else slack)
         self._frames_off[name] = frames_off + 1 if off else 0
         return level

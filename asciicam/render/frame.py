@@ -35,6 +35,9 @@ class TextFrame:
         """Plain rows, each ended by a newline."""
         return ansi.encode_rows(self.glyphs, None, "none")
 
+    def __str__(self) -> str:
+        return self.text
+
     def ansi(self) -> str:
         """The same rows, with foreground colour codes."""
         return ansi.encode_rows(self.glyphs, self.colours, self.depth)

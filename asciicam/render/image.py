@@ -38,7 +38,8 @@ class ScaledImage(Image):
     """The planes of an image, taken ahead of time. They suit only the renderer that took them, and only once."""
 
     def __init__(self, size: Size, planes: Planes) -> None:
-        self._size, self._planes = size, planes
+        self._size = size
+        self._planes = planes
 
     @property
     def size(self) -> Size:
@@ -61,15 +62,21 @@ class ArrayImage(Image):
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         if self.pixels.shape[2] == 3:
-            small = _halved_towards(self.pixels, detail)
-            luma = scale(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), detail)
-            # A cell's mean colour needs far fewer samples than its shape does.
-            return Planes(luma, scale(cv2.resize(small, (2 * grid[0], 4 * grid[1])), grid) if grid else None)
+            return _opaque_planes(self.pixels, detail, grid)
+        if cv2.extractChannel(self.pixels, 3).min() == 255:
+            return _opaque_planes(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB), detail, grid)
         # Premultiplying keeps the colour of invisible pixels out of their neighbours.
         small = scale(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2mRGBA), detail)
         luma = cv2.cvtColor(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2GRAY)
         colours = cv2.cvtColor(scale(small, grid), cv2.COLOR_mRGBA2RGBA)[..., :3].copy() if grid else None
         return Planes(luma, colours, small[..., 3].copy())
+
+
+def _opaque_planes(pixels: Array, detail: Size, grid: Size | None) -> Planes:
+    small = _halved_towards(pixels, detail)
+    luma = scale(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), detail)
+    # A cell's mean colour needs far fewer samples than its shape does.
+    return Planes(luma, scale(cv2.resize(small, (2 * grid[0], 4 * grid[1])), grid) if grid else None)
 
 
 def scale(pixels: Array, size: Size) -> Array:
@@ -85,6 +92,7 @@ def shrink(plane: Array, factor: int) -> Array:
 def _halved_towards(pixels: Array, size: Size) -> Array:
     height, width = pixels.shape[:2]
     while width >= 2 * size[0] or height >= 2 * size[1]:
-        width, height = width >> (width >= 2 * size[0]), height >> (height >= 2 * size[1])
+        width = width // 2 if width >= 2 * size[0] else width
+        height = height // 2 if height >= 2 * size[1] else height
         pixels = cv2.resize(pixels, (width, height))
     return pixels

@@ -5,7 +5,7 @@ from typing import TypeVar, get_args
 
 from asciicam.options import MAX_COLS, MAX_DETAIL, MIN_COLS, Depth, Style
 from asciicam.playback.worker import RenderWorker
-from asciicam.render.network import SHIPPED
+from asciicam.render.models import SHIPPED
 from asciicam.ui.reports import Report
 
 FIT = MAX_COLS  # the worker shrinks any column count to what fits

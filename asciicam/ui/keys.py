@@ -15,7 +15,7 @@ PICTURE = [
     _bind("plus,equals_sign", "change_cols(1)", "size", "more, fewer columns", label="+"),
     _bind("minus", "change_cols(-1)", "size", "more, fewer columns", label="-"),
     _bind("0", "fit", "fit", "fit the terminal"),
-    _bind("t", "next_style", "style", "lines or shaded"),
+    _bind("t", "next_style", "style", "next style"),
     _bind("c", "toggle_colour", "colour", "colour on, off"),
     _bind("up", "change_detail(1)", "detail", "more, less detail"),
     _bind("down", "change_detail(-1)", "detail", "more, less detail"),

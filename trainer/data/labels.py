@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.options import PRINTABLE, ModelStyle
+from asciicam.options import PRINTABLE
 from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.image import scale
 from asciicam.render.metadata import Metadata
@@ -36,7 +36,7 @@ class Teacher(NamedTuple):
 
 
 @cache
-def teacher(style: ModelStyle) -> Teacher:
+def teacher(style: str) -> Teacher:
     if style == "lines":
         return _lines()
     if style == "shaded":
@@ -71,7 +71,7 @@ def _lines() -> Teacher:
     return Teacher(Metadata("lines", Geometry(CELL, (2, 2))), costs)
 
 
-def _shading(style: ModelStyle, blur: Blur, white: float) -> Teacher:
+def _shading(style: str, blur: Blur, white: float) -> Teacher:
     """`white` is the share of a cell that white fills with ink."""
     glyphs = _ink(CELL).mean(axis=0)
     coverage = glyphs.mean(axis=(1, 2))

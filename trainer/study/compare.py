@@ -17,7 +17,7 @@ from asciicam.arrays import Array
 from asciicam.outputs.raster import rasterise
 from asciicam.render.frame import TextFrame
 from asciicam.render.metadata import Metadata
-from asciicam.render.network import MODELS, SHIPPED
+from asciicam.render.models import MODELS, SHIPPED
 from trainer import storage
 from trainer.data import pictures
 from trainer.data.dataset import Dataset

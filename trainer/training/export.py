@@ -13,10 +13,10 @@ from onnx import helper, numpy_helper
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.render.metadata import Metadata
-from asciicam.render.network import Network
 from trainer.data import pictures
 from trainer.data.recipes.scenes import prepared
 from trainer.training.loop import predict
+from trainer.training.recogniser import open_classifier
 from trainer.training.run import Run
 
 EIGHT_BIT_FROM = 1_000_000  # parameters; a smaller network is not worth rounding
@@ -105,8 +105,8 @@ def _sample_tiles(metadata: Metadata) -> Array:
 
 def _check(path: Path, tiles: Array, expected: Array, tolerance: float) -> float:
     """A different glyph is no disagreement if Keras rated the two alike, to within `tolerance` of its spread."""
-    network = Network(path, "cpu")
-    glyphs = network.classify(tiles, np.ones(expected.shape[1], np.float32), len(tiles), lambda _: None)
+    network = open_classifier(path)
+    glyphs = network.classify(tiles, np.ones(expected.shape[1], np.float32), len(tiles))
     shortfall = expected.max(axis=1) - expected[np.arange(len(tiles)), glyphs]
     error = max(shortfall.max() - BLANK_MARGIN, np.abs(network.logits(tiles) - expected).max()) / np.ptp(expected)
     if not error <= tolerance:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from asciicam.arrays import Array
-from asciicam.render.network import MODELS, SHIPPED, open_model
+from asciicam.errors import AsciicamError
+from asciicam.render.classifier import Classifier
+from asciicam.render.models import MODELS, SHIPPED, open_network
 from trainer.training import batches
 from trainer.training.run import Run
 
@@ -24,13 +26,20 @@ def load(name: str, style: str = "lines") -> Recogniser:
     if name not in SHIPPED and Path(name).is_dir():
         return of_run(Run.open(Path(name)))
     path = MODELS / f"{name}-{style}.onnx" if name in SHIPPED else Path(name)
-    network = open_model(path, "cpu")
+    network = open_classifier(path)
     shape = None if network.resizes else network.metadata.geometry.tile_shape
 
     def probabilities(tiles: Array) -> Array:
         return softmax(network.logits(batches.resize(tiles, shape) if shape else tiles))
 
     return Recogniser(list(network.metadata.characters), probabilities, path.stat().st_size)
+
+
+def open_classifier(path: Path) -> Classifier:
+    network = open_network(path, "cpu")
+    if not isinstance(network, Classifier):
+        raise AsciicamError(f"{path} finds lines, and does not name characters")
+    return network
 
 
 def of_run(run: Run) -> Recogniser:

@@ -3,14 +3,13 @@
 from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from asciicam.arrays import Array
-from asciicam.options import ModelStyle
-from asciicam.render.exposure import Exposure
-from asciicam.render.image import scale
+from asciicam.options import Depth, Style
 from asciicam.render.metadata import Metadata
-from asciicam.render.prepare import PREPARE
+from asciicam.render.renderer import Renderer
 from trainer.data import pictures
 from trainer.data.dataset import Dataset, Description, Examples
 from trainer.data.labels import teacher
@@ -19,9 +18,15 @@ from trainer.parallel import on_all_cores
 GRID = (100, 30)
 PHOTO_SHARE = 0.35
 TILES_PER_PICTURE = 1000
+# The viewer's settings under which each kind of network draws.
+SETTINGS: dict[str, tuple[Style, Depth]] = {
+    "lines": ("lines", "none"),
+    "shaded": ("shaded", "none"),
+    "shaded-colour": ("shaded", "truecolor"),
+}
 
 
-def build(style: ModelStyle, count: int, photos: list[Path], seed: int) -> Dataset:
+def build(style: str, count: int, photos: list[Path], seed: int) -> Dataset:
     metadata = teacher(style).metadata
     about = Description("scenes", list(metadata.characters), metadata.geometry.tile_shape, seed)
     about.binary, about.drawing = style == "lines", metadata.encode()
@@ -31,10 +36,15 @@ def build(style: ModelStyle, count: int, photos: list[Path], seed: int) -> Datas
 
 
 def prepared(picture: Array, metadata: Metadata, detail: int = 0) -> Array:
-    return PREPARE[metadata.style](scale(picture, metadata.geometry.pixels(GRID)), Exposure(), detail)
+    """What the viewer would show a network of that kind."""
+    style, color = SETTINGS[metadata.style]
+    renderer = Renderer(GRID[0], style, color, detail=detail, device="cpu")
+    renderer.render(picture)
+    assert renderer.seen is not None
+    return cv2.resize(renderer.seen, metadata.geometry.pixels(GRID), interpolation=cv2.INTER_NEAREST)
 
 
-def _label(index: int, style: ModelStyle, photos: list[Path], seed: int) -> Examples:
+def _label(index: int, style: str, photos: list[Path], seed: int) -> Examples:
     rng = np.random.default_rng([seed, index])
     if rng.random() < PHOTO_SHARE:
         picture = pictures.view(pictures.load_grey(photos[rng.integers(len(photos))]), rng)

@@ -3,8 +3,10 @@
 import ctypes
 import io
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -23,7 +25,10 @@ CUDA_OPTIONS = {
     "cudnn_conv_use_max_workspace": "0",
     "arena_extend_strategy": "kSameAsRequested",
 }
-CUDA_BATCH = 1024  # holds the inked cells of most frames at 100 columns; InceptionV3 needs megabytes for each
+# Items in a slow model's batch. InceptionV3 needs megabytes for each.
+CPU_BATCH = 32  # short enough to show progress, and to give up soon
+WEBGPU_BATCH = 256
+CUDA_BATCH = 1024  # holds the inked cells of most frames at 100 columns
 GPU_VENDORS = {0x1002, 0x1022, 0x106B, 0x10DE, 0x13B5, 0x5143, 0x8086}
 
 
@@ -31,46 +36,67 @@ class Unavailable(Exception):
     """Why a GPU cannot be used, and what would help."""
 
 
+class RunFailed(Exception):
+    """A session could not run its model."""
+
+
+@dataclass(eq=False)
 class Session:
-    """A model on one device."""
+    """A model on one device. It may be run from several threads at once."""
 
-    def __init__(self, runtime: Any, device: str, largest_batch: int, software: bool = False) -> None:
-        self.runtime, self.device, self.software = runtime, device, software
-        self.largest_batch = largest_batch  # in tiles, for a deep network
-        self.pads = device.startswith("CUDA")  # cuDNN takes a quarter of a second to plan for each new shape
-        self._provider = runtime.get_providers()[0]
-        runtime.disable_fallback()  # it would print to standard output, and go on quietly on the CPU
+    runtime: Any
+    label: str  # for users to read
+    slow_batch: int  # the most items that a slow model is given at once
+    one_shape: bool = False  # its batches should be padded to one size
+    software: bool = False  # a GPU driver that runs on the CPU
 
-    def run(self, inputs: dict[str, Array]) -> Array:
-        glyphs: Array = self.runtime.run(["glyphs"], inputs)[0]
-        return glyphs
+    def __post_init__(self) -> None:
+        self.runtime.disable_fallback()  # it would print to standard output, and go on quietly on the CPU
+
+    def run(self, inputs: dict[str, Array], output: str) -> Array:
+        try:
+            return self._run(inputs, output)
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise RunFailed(gist(error)) from None
+
+    def _run(self, inputs: dict[str, Array], output: str) -> Array:
+        result: Array = self.runtime.run([output], inputs)[0]
+        return result
 
 
 class BoundSession(Session):
-    """Keeps its input buffers on the GPU from frame to frame."""
+    """Keeps its buffers on the GPU from run to run, so threads must take turns."""
 
-    _shape: tuple[int, ...] = ()
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._turn = threading.Lock()
+        self._bound_for: object = None
 
-    def run(self, inputs: dict[str, Array]) -> Array:
-        if inputs["tiles"].shape != self._shape:
-            self._shape, self._binding = inputs["tiles"].shape, self.runtime.io_binding()
-            memory = "cuda" if self._provider == CUDA else "cpu"
-            self._buffers = {name: ort.OrtValue.ortvalue_from_numpy(inputs[name].copy(), memory) for name in inputs}
+    def _run(self, inputs: dict[str, Array], output: str) -> Array:
+        with self._turn:
+            signature = (output, [(name, values.shape) for name, values in inputs.items()])
+            if signature != self._bound_for:
+                self._bind(inputs, output)
+                self._bound_for = signature
             for name, buffer in self._buffers.items():
-                self._binding.bind_ortvalue_input(name, buffer)
-            self._binding.bind_output("glyphs", memory)
+                buffer.update_inplace(inputs[name])
+            self.runtime.run_with_iobinding(self._binding)
+            result: Array = self._binding.copy_outputs_to_cpu()[0]
+            return result.copy()  # where the buffer is the CPU's, the next run would overwrite it
+
+    def _bind(self, inputs: dict[str, Array], output: str) -> None:
+        memory = "cuda" if CUDA in self.runtime.get_providers() else "cpu"
+        self._binding = self.runtime.io_binding()
+        self._buffers = {name: ort.OrtValue.ortvalue_from_numpy(inputs[name].copy(), memory) for name in inputs}
         for name, buffer in self._buffers.items():
-            buffer.update_inplace(inputs[name])
-        self.runtime.run_with_iobinding(self._binding)
-        glyphs: Array = self._binding.copy_outputs_to_cpu()[0]
-        return glyphs
+            self._binding.bind_ortvalue_input(name, buffer)
+        self._binding.bind_output(output, memory)
 
 
-def on_cpu(model: bytes, deep: bool) -> Session:
+def on_cpu(model: bytes, all_cores: bool = False) -> Session:
     options = _options()
-    # A small network is done before a second thread has woken up.
-    options.intra_op_num_threads = 0 if deep else 1
-    return Session(ort.InferenceSession(model, options, ["CPUExecutionProvider"]), "CPU", 32)
+    options.intra_op_num_threads = 0 if all_cores else 1
+    return Session(ort.InferenceSession(model, options, ["CPUExecutionProvider"]), "CPU", CPU_BATCH)
 
 
 def on_cuda(model: bytes) -> Session:
@@ -79,13 +105,14 @@ def on_cuda(model: bytes) -> Session:
         runtime = ort.InferenceSession(model, _options(), [(CUDA, CUDA_OPTIONS)])
     if CUDA not in runtime.get_providers():
         raise Unavailable("CUDA or cuDNN did not load; install asciicam with its `cuda` extra")
-    return BoundSession(runtime, "CUDA", CUDA_BATCH)
+    # cuDNN takes a quarter of a second to plan for each new shape.
+    return BoundSession(runtime, "CUDA", CUDA_BATCH, one_shape=True)
 
 
 def on_cuda_in_half_precision(model: bytes) -> Session:
     _load_cuda()
     session = on_cuda(to_half_precision(model))
-    session.device = "CUDA fp16"
+    session.label = "CUDA fp16"
     return session
 
 
@@ -98,7 +125,7 @@ def on_webgpu(model: bytes) -> Session:
         runtime = ort.InferenceSession(model, options)
     if runtime.get_providers()[0] != adapters[0].ep_name:
         raise Unavailable("it found no adapter; install a Vulkan, Metal or Direct3D 12 driver")
-    return Session(runtime, "WebGPU" if real else "WebGPU (software)", 256, software=not real)
+    return Session(runtime, "WebGPU" if real else "WebGPU (software)", WEBGPU_BATCH, software=not real)
 
 
 GPUS: dict[str, Callable[[bytes], Session]] = {
@@ -118,6 +145,11 @@ def to_half_precision(model: bytes) -> bytes:
     graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Mul", "Resize"])
     converted: bytes = graph.SerializeToString()
     return converted
+
+
+def gist(error: Exception) -> str:
+    """ONNX Runtime's message, without its source lines and codes."""
+    return " ".join(str(error).rpartition(" : ")[2].split())[:160].rstrip(".")
 
 
 @cache

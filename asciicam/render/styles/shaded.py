@@ -1,0 +1,105 @@
+"""Shading: as much ink in each part of a cell as the picture has light there, or on paper, darkness."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from asciicam.arrays import Array, Size
+from asciicam.render import ink
+from asciicam.render.classifier import Classifier
+from asciicam.render.exposure import Exposure, quantiles
+from asciicam.render.image import scale, shrink
+from asciicam.render.settings import Settings
+from asciicam.render.styles.base import Loader, Prepared, Style
+
+# Exposure
+CLIPPED = 0.01  # of the picture, at each end of its range
+NARROWEST_RANGE = 64  # stretching less than this to full contrast would show mostly noise
+BLACK_SLACK = 0.04  # of the range, by which these may wander before they are followed
+RANGE_SLACK = 0.06
+
+# Tone
+DETAIL_STEP = 1.3  # times the sharpening
+LIGHTING_REACH = 32  # parts of the picture's width, over one of which its lighting is averaged
+DIMMING = 0.4  # of highlights, beside the lifting of shadows; more would flatten the picture
+TOE = 4  # the most by which the darkest tones are lifted
+INVISIBLE = 8  # a tone below this is left blank
+
+
+class Curve(NamedTuple):
+    middle: float  # where mid-grey lands, from 0 to 1
+    contrast: float
+    sharpen: float  # boost for features about a cell in size
+    even_out: float  # how much of the lighting across the picture is removed, as for a backlit face
+
+
+# One colour has only some twenty tones, and needs more contrast than colour does to show the same face.
+CURVES = {
+    "shaded": Curve(middle=0.42, contrast=1.05, sharpen=1.4, even_out=0.35),
+    "shaded-colour": Curve(middle=0.43, contrast=0.75, sharpen=0.9, even_out=0.45),
+}
+
+
+class Shaded(Style):
+    ROLES = tuple(CURVES)
+
+    def __init__(self, settings: Settings, load: Loader) -> None:
+        super().__init__(settings, load)
+        # Sixteen colours have too few levels to carry tone, so there the glyphs carry it alone.
+        # A one-colour network can draw in colour, but a colour one has no tones without it.
+        roles = ("shaded-colour", "shaded") if settings.color in ("truecolor", "256") else ("shaded",)
+        self.classifier = load(Classifier, *roles)
+        self.networks = [self.classifier]
+        self.inverts = settings.on_paper
+        self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), 1e-3)
+        self.tones_in_colour = len(self._glyph_tones) > 0
+
+    def prepare(self, luma: Array, colours: Array | None, grid: Size, exposure: Exposure) -> Prepared:
+        tones = _shade(luma, exposure, CURVES[self.classifier.role], self.settings.detail)
+        return Prepared(tones, scale(tones, grid) if self.tones_in_colour else None)
+
+    def colour(self, chosen: Array, levels: Array | None, colours: Array) -> tuple[Array, Array]:
+        if levels is None:
+            return chosen, ink.legible(colours, self.settings.on_paper)
+        inks = ink.toned(colours, levels, self._glyph_tones.take(chosen), self.settings.on_paper)
+        return chosen * (levels >= INVISIBLE), inks
+
+
+STYLE = Shaded
+
+
+def _shade(luma: Array, exposure: Exposure, curve: Curve, detail: int) -> Array:
+    """0 for no ink to 255 for the most."""
+    height, width = luma.shape
+    small = shrink(luma, 4)
+    black, span = _black_and_range(small, exposure)
+    grey = black + span / 2
+    gain = 255 * curve.contrast / span
+    sharpen = curve.sharpen * DETAIL_STEP**detail
+
+    # Sharpening and evening out each take a blurred picture away, so the two are mixed while they are small.
+    nearby = cv2.GaussianBlur(small, (5, 5), 0)
+    lighting = _lighting(small, max(3, width // LIGHTING_REACH | 1), grey)
+    removed = sharpen + curve.even_out
+    base = cv2.addWeighted(nearby, sharpen / removed, lighting, curve.even_out / removed, 0)
+    offset = 255 * curve.middle - gain * (1 - curve.even_out) * grey
+    tones = cv2.addWeighted(luma, gain * (1 + sharpen), cv2.resize(base, (width, height)), -gain * removed, offset)
+
+    # Evening out the light would put ink on what is truly black.
+    toe = TOE * 255 / span
+    return cv2.min(tones, cv2.addWeighted(luma, toe, luma, 0, -toe * black))
+
+
+def _black_and_range(luma: Array, exposure: Exposure) -> tuple[float, float]:
+    dark, light = quantiles(luma, CLIPPED, 1 - CLIPPED)
+    # A flat picture keeps its brightness: the range grows towards black and white in proportion.
+    missing = max(0, NARROWEST_RANGE - (light - dark))
+    black = dark - missing * dark / (255 - NARROWEST_RANGE + missing)
+    span = light - dark + missing
+    return exposure.follow("black", black, BLACK_SLACK * span), exposure.follow("span", span, RANGE_SLACK * span)
+
+
+def _lighting(luma: Array, reach: int, grey: float) -> Array:
+    lighting = cv2.blur(cv2.blur(luma, (reach, reach)), (reach, reach))
+    return cv2.min(lighting, cv2.convertScaleAbs(lighting, alpha=DIMMING, beta=(1 - DIMMING) * grey))
