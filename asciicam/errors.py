@@ -1,11 +1,30 @@
 """Failures that users can act on, and text that is safe to show them."""
 
+import re
 import sys
 from contextlib import suppress
+
+# A path keeps only one of the two slashes. A URL with spaces in it runs on to the last word that may hold a secret.
+_URL = re.compile(
+    r"(?P<scheme>(?<![a-z])[a-z]+://|\b(?:https?|rtsps?):[/\\]+)(?P<rest>\S*(?:(?:(?!://).)*[?#@&]\S*)?)", re.I
+)
+_AUTHORITY_AND_PATH = re.compile(r"(?:(?P<user>[^/?#]*)@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
+_HOST = re.compile(r"(?:\[[^\]]*\]|[^:]*)(?::\d*)?")
+_SURELY_HOST = re.compile(r"(?:\[[^\]]*\]|localhost|[^:]*\.[^:]*)(?::\d*)?")
+# What is left of a URL that was typed without its scheme, or saved as a file's name.
+_BARE_SECRET = re.compile(r"\?[\w.%-]+=\S*|(?<![^\s'\"])[\w.-]+:[^\s/]+@(?=[\w.-]+(?:/|:\d))")
 
 
 class AsciicamError(Exception):
     """A failure whose message is one line: what went wrong, why, and what to do."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(redact(message))
+
+
+def redact(text: str) -> str:
+    """The text without the user name, password, query and fragment of any URL in it."""
+    return _BARE_SECRET.sub("", _URL.sub(lambda url: url["scheme"] + _host_and_path(url["rest"]), text))
 
 
 def printable(text: str) -> str:
@@ -16,4 +35,14 @@ def printable(text: str) -> str:
 def report(message: str, program: str = "asciicam") -> None:
     """One line on standard error, if that is still there."""
     with suppress(OSError):
-        print(f"{program}: {printable(message)}", file=sys.stderr, flush=True)
+        print(f"{program}: {redact(printable(message))}", file=sys.stderr, flush=True)
+
+
+def _host_and_path(rest: str) -> str:
+    parts = _AUTHORITY_AND_PATH.match(rest)
+    assert parts  # every part is optional
+    host = parts["host"]
+    if "@" in rest[parts.end("host") :] and (parts["user"] or ":" in host):
+        # A password may hold / ? or #, and then what looks like the host is a part of it.
+        return host + parts["path"] if _SURELY_HOST.fullmatch(host) else "..."
+    return host + parts["path"] if _HOST.fullmatch(host.rstrip(":;,')")) else "..."

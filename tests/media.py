@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 
 import av
@@ -36,7 +38,28 @@ def fails_with(done, *words, status=1):
 
 
 def frames_of(path, start=0, notify=lambda _: None):
-    return [item for item in open_source(str(path), notify).read(start) if isinstance(item, Frame)]
+    with open_source(str(path), notify) as source:
+        return [item for item in source.read(start) if isinstance(item, Frame)]
+
+
+@contextmanager
+def piped(data):
+    """Standard input is a pipe that holds `data`, so the source `-` reads that."""
+    reading, writing = os.pipe()
+
+    def write():
+        with suppress(OSError), open(writing, "wb") as pipe:
+            pipe.write(data)
+
+    threading.Thread(target=write, daemon=True).start()
+    original = os.dup(0)
+    os.dup2(reading, 0)
+    os.close(reading)
+    try:
+        yield "-"
+    finally:
+        os.dup2(original, 0)
+        os.close(original)
 
 
 def quadrants(width=96, height=64):
@@ -62,14 +85,25 @@ def number_of(frame):
     return round((float(frame.image.planes((8, 8), None).luma.mean()) - 20) / 4)
 
 
-def write_clip(path, pictures, times=None, *, codec="libx264", pix_fmt="yuv420p", sound=None, setup=None, **container):
+def write_clip(
+    path,
+    pictures,
+    times=None,
+    *,
+    codec="libx264",
+    pix_fmt="yuv420p",
+    sound=None,
+    sound_codec="aac",
+    setup=None,
+    **container,
+):
     """At 25 frames a second unless `times` are given. `sound` is mono int16 at 48 kHz."""
     with av.open(f"file:{path}", "w", **container) as output:
         options = {"g": "10", "crf": "12", "sc_threshold": "0"} if codec == "libx264" else {}
         height, width = pictures[0].shape[:2]
         video = output.add_stream(codec, 25, options, width=width, height=height, pix_fmt=pix_fmt)
-        video.codec_context.time_base = Fraction(1, 1000)
-        audio = None if sound is None else output.add_stream("aac", 48000, layout="mono")
+        video.codec_context.time_base = Fraction(1, 25 if codec == "mpeg2video" else 1000)
+        audio = None if sound is None else output.add_stream(sound_codec, 48000, layout="mono")
         if setup:
             setup(video)
         for index, picture in enumerate(pictures):

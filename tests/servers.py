@@ -27,31 +27,47 @@ def _serving(server, scheme):
 
 
 def http(folder, tls=None, ranges=True):
-    """Serves a folder, with ranges. `/stall` never answers, and `/private...` wants me:hunter2."""
+    """Serves a folder, with ranges. `/stall` never answers, and `/private...` wants me:hunter2.
+
+    `server.special[path]` answers that path instead, given the handler.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.server.requests.append(self.path)
-            path = folder / unquote(self.path[1:].partition("?")[0])
+            name = self.path.partition("?")[0]
+            path = folder / unquote(name[1:])
+            if name in self.server.special:
+                return self.server.special[name](self)
             if self.path == "/stall":
                 return self.server.ended.wait(60)
             if not path.is_file():
                 return self.send_error(404)
             if self.path.startswith("/private") and self.headers["Authorization"] != "Basic bWU6aHVudGVyMg==":
-                self.send_response(401)
-                self.send_header("WWW-Authenticate", 'Basic realm="test"')
-                return self.end_headers()
-            data, start = path.read_bytes(), ranges * int(re.search(r"\d+", self.headers.get("Range", "0"))[0])
-            self.send_response(206 if ranges else 200)
-            self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")
-            self.send_header("Content-Length", len(data) - start)
+                return self.reply(401, WWW_Authenticate='Basic realm="test"')
+            if ranges:
+                return self.reply_with_range(path.read_bytes())
+            return self.reply(200, path.read_bytes(), Content_Length=path.stat().st_size)
+
+        def reply(self, status, body=b"", **headers):
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name.replace("_", "-"), value)
             self.end_headers()
-            return self.wfile.write(data[start:])
+            self.wfile.write(body)
+
+        def reply_with_range(self, data, promised=None, sent=None, **headers):
+            """Of what was asked for, it promises at most `promised` bytes, and hangs up after `sent`."""
+            start = int(re.search(r"\d+", self.headers.get("Range", "0"))[0])
+            part = data[start:][:promised]
+            extent = f"bytes {start}-{start + len(part) - 1}/{len(data)}"
+            self.reply(206, part[:sent], Content_Range=extent, Content_Length=len(part), **headers)
 
         def log_message(self, *_):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.special = {}
     if tls:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
     return _serving(server, "https" if tls else "http")

@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 from asciicam import AsciicamError
-from asciicam.sources import containers
+from asciicam.sources.routes import urls
 from tests import servers
 from tests.media import asciicam, disc, fails_with, frames_of, number_of, numbered, write_clip
 
@@ -79,7 +79,7 @@ def test_the_certificate_of_a_playlists_segment_is_verified_too(web, tmp_path):
 
 
 def test_a_stalled_stream_times_out(web, monkeypatch):
-    monkeypatch.setattr(containers, "STALL_SECONDS", 1)
+    monkeypatch.setattr(urls, "STALL_SECONDS", 1)
     with pytest.raises(AsciicamError, match="stalled"):
         frames_of(f"{web.url}/stall")
 

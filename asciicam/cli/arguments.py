@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar, get_args
 
 from asciicam import options
-from asciicam.errors import printable
+from asciicam.errors import printable, redact
 
 MAX_CAMERA = 999
 MAX_FRAMES = 10**9
@@ -19,7 +19,7 @@ Number = TypeVar("Number", int, float)
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One line, with no password from a stray URL."""
-        message = re.sub(r"://\S*@", "://", printable(message))
+        message = redact(printable(message))
         self.exit(2, f"{self.prog}: {message}; see --help\n")
 
 

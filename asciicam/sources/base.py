@@ -1,7 +1,7 @@
 """What every source provides: frames with times, and perhaps sound."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import Self, TypeAlias, TypeVar
 
@@ -72,7 +72,7 @@ class Source(ABC):
 Item = TypeVar("Item", bound=Frame | Sound)
 
 
-def from_time(items: Iterable[Item], start: float) -> Iterator[Item]:
+def from_time(items: Iterable[Item], start: float) -> Generator[Item, None, None]:
     """Skip to the frame that is on show at `start`."""
     remaining = iter(items)
     showing = None
@@ -92,8 +92,11 @@ def from_time(items: Iterable[Item], start: float) -> Iterator[Item]:
 
 def check_size(name: str, width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        limit = f"{MAX_PIXELS // 1_000_000} megapixels"
-        raise AsciicamError(f"{name} is {width} x {height}, over the limit of {limit}; scale it down first")
+        raise too_large(f"{name}, at {width} x {height},")
+
+
+def too_large(name: str) -> AsciicamError:
+    return AsciicamError(f"{name} is over the limit of {MAX_PIXELS // 1_000_000} megapixels; scale it down first")
 
 
 def clock_time(seconds: float) -> str:

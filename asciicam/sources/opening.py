@@ -1,48 +1,97 @@
-"""Telling what a name on the command line stands for. Only content counts, never an extension."""
+"""From a name to a source: find its route, look at its content, and choose the reader for that.
+
+Each reader's libraries load only once it is chosen, which keeps the start short.
+"""
 
 import os
 import re
-import stat
-from pathlib import Path
+from contextlib import ExitStack, closing
 
-from asciicam.errors import AsciicamError, printable
-from asciicam.sources.base import Notify, Source
+from asciicam.sources import formats
+from asciicam.sources.base import Items, Notify, Source
+from asciicam.sources.readers import Readers
+from asciicam.sources.routes.content import Content, KeptContent, Route
+from asciicam.sources.routes.local import FileRoute, open_local
 
-URL = re.compile(r"([a-z][a-z0-9+.-]*)://", re.IGNORECASE)
-# Matroska, AVI, MP4 and QuickTime. Loading Pillow only to hear that they are no pictures is a tenth of the start.
-SURELY_VIDEO = re.compile(rb"\x1aE\xdf\xa3|RIFF....AVI |....ftyp(iso|mp4|qt|M4V)", re.DOTALL)
+URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
 
 def open_source(name: str, notify: Notify) -> Source:
     """Files are checked at once. Streams and pipes may block, so they wait for the first `read`."""
-    # The viewer needs descriptor 0 for the keyboard.
-    opened = os.dup(0) if name == "-" else None
-    shown = "standard input" if name == "-" else printable(Path(name).name or name)
     if URL.match(name) and not os.path.lexists(name):
-        from asciicam.sources import containers, video
+        return _open_url(name, notify)
+    route = open_local(name)
+    return _open_route(route, notify) if isinstance(route, FileRoute) else Deferred(route, notify)
 
-        return video.Video(containers.url(name), notify)
-    try:
-        status = Path(name).stat() if opened is None else os.fstat(opened)
-        if stat.S_ISDIR(status.st_mode):
-            raise AsciicamError(f"{printable(name)} is a folder; name a video or a picture in it")
-        if stat.S_ISCHR(status.st_mode):
-            raise AsciicamError(f"{shown} is a device; pipe a video in, or use --webcam for a camera")
-        file = None
-        if stat.S_ISREG(status.st_mode):
-            if not status.st_size:
-                raise AsciicamError(f"{shown} is empty; it may not have finished copying")
-            file = open(name if opened is None else opened, "rb")  # noqa: SIM115 - the source keeps it
-    except OSError as error:
-        raise AsciicamError(f"cannot open {printable(name)}: {error.strerror}; check the path") from None
-    if file and not SURELY_VIDEO.match(file.peek()):
+
+class Deferred(Source):
+    """Stands for a pipe or a URL until its first read has shown what it holds."""
+
+    def __init__(self, route: Route, notify: Notify) -> None:
+        self.name = route.name
+        self.seekable = False
+        self._route = route
+        self._notify = notify
+        self._source: Source | None = None
+        self._readers = Readers(self.name, lambda: (self._source or route).close())
+
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._readers.track(self._read(start, sound))
+
+    def close(self) -> None:
+        self._readers.close()
+
+    def _read(self, start: float, sound: bool) -> Items:
+        source = self._source = self._source or _open_route(self._route, self._notify)
+        with closing(source.read(start, sound)) as items:
+            for item in items:
+                self._copy_facts(source)
+                yield item
+        self._copy_facts(source)
+
+    def _copy_facts(self, source: Source) -> None:
+        self.duration = source.duration
+        self.live = source.live
+        self.seekable = source.seekable
+        self.still = source.still
+        self.loops = source.loops
+        self.has_sound = source.has_sound
+
+
+def _open_url(url: str, notify: Notify) -> Source:
+    from asciicam.sources.routes import urls
+
+    url = urls.checked(url, urls.WEB_SCHEMES + urls.RTSP_SCHEMES)
+    if url.startswith(urls.RTSP_SCHEMES):
+        from asciicam.sources.video.rtsp import RtspMedium
+        from asciicam.sources.video.source import Video
+
+        return Video(RtspMedium(url), notify)
+    from asciicam.sources.routes.web import WebRoute
+
+    return Deferred(WebRoute(url), notify)
+
+
+def _open_route(route: Route, notify: Notify) -> Source:
+    """The source takes the route over."""
+    with ExitStack() as held:
+        held.callback(route.close)
+        content = route.open() if isinstance(route, FileRoute) else KeptContent(route.open())
+        held.callback(content.close)
+        return _open_content(route, content, held, notify)
+
+
+def _open_content(route: Route, content: Content, held: ExitStack, notify: Notify) -> Source:
+    """A source that needs the route and its content later empties `held`."""
+    found = formats.identify(content)
+    if found not in formats.MOVING:
         from asciicam.sources.picture import open_picture
 
-        if picture := open_picture(file, shown, notify):
+        if picture := open_picture(content, found, held, notify):
             return picture
+    from asciicam.sources.video.media import medium_for
+    from asciicam.sources.video.source import Video
 
-    from asciicam.sources import containers, video
-
-    if file is None:
-        return video.Video(containers.pipe(name if opened is None else opened, shown), notify)
-    return video.Video(containers.file(file, Path(name), shown), notify).checked()
+    video = Video(medium_for(route, content, found), notify).checked()
+    held.pop_all()
+    return video

@@ -1,0 +1,118 @@
+"""How a few formats are laid out: enough to tell where a picture ends, and where an MP4 keeps its index."""
+
+import re
+import struct
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from asciicam.sources.routes.content import CHUNK_BYTES, Content
+
+JPEG_START = b"\xff\xd8\xff"
+JPEG_END = b"\xff\xd9"
+JPEG_SCAN = b"\xda"
+JPEG_FRAMES = (b"\xc0", b"\xc1", b"\xc2")  # the segments that hold the size; the last is for a progressive picture
+JPEG_ATTACHMENTS = re.compile(rb"MPF\0|Container:Directory|GDepth:")  # previews, gain maps and depth maps
+QOI_END = bytes(7) + b"\x01"
+MAX_PADDING = 64  # bytes between the pictures of a sequence
+PNM_HEADER = re.compile(rb"P([56])\s+(\d{1,6})\s+(\d{1,6})\s+(\d{1,5})\s")
+
+
+class Part(NamedTuple):
+    """A PNG chunk or a JPEG segment, with its header."""
+
+    kind: bytes
+    start: int
+    end: int
+
+
+def png_chunks(content: Content) -> Iterator[Part]:
+    position = 8
+    while len(header := content.span(position, 8)) == 8 and header[4:].isalpha():
+        length, kind = struct.unpack(">I4s", header)
+        yield Part(kind, position, position + length + 12)
+        if kind == b"IEND":
+            return
+        position += length + 12
+
+
+def jpeg_segments(content: Content, start: int = 0) -> Iterator[Part]:
+    """Those of the picture at `start`, up to and including the header of its first scan."""
+    position = start + 2
+    while len(header := content.span(position, 4)) == 4 and header[0] == 0xFF:
+        _, kind, length = struct.unpack(">ccH", header)
+        yield Part(kind, position, position + length + 2)
+        if kind == JPEG_SCAN:
+            return
+        position += length + 2
+
+
+def is_sequence(content: Content, picture_format: str) -> bool:
+    """Whether it holds pictures one after another, as raw Motion JPEG and FFmpeg's image2pipe do."""
+    if picture_format == "Jpeg":
+        return _is_motion_jpeg(content)
+    end = _ENDS[picture_format](content) if picture_format in _ENDS else 0
+    return end > 0 and content.span(end, 2) == content.span(0, 2)
+
+
+def has_index_last(content: Content) -> bool:
+    """Whether it is an MP4 or a QuickTime file that cannot be played before its end has come."""
+    position = 0
+    while len(header := content.span(position, 8)) == 8:
+        size, kind = struct.unpack(">I4s", header)
+        if kind not in (b"ftyp", b"free", b"wide", b"skip", b"uuid") or size < len(header):
+            return bool(kind == b"mdat")
+        position += size
+    return False
+
+
+def _is_motion_jpeg(content: Content) -> bool:
+    """A photo may have pictures appended too, but it declares them, or has one of another size."""
+    second = _next_jpeg(content, 0)
+    if second is None:
+        return False
+    headers_end = max(segment.end for segment in jpeg_segments(content))
+    if JPEG_ATTACHMENTS.search(content.span(0, headers_end)):
+        return False
+    return _jpeg_size(content, 0) == _jpeg_size(content, second) or _next_jpeg(content, second) is not None
+
+
+def _next_jpeg(content: Content, start: int) -> int | None:
+    """Where the picture that directly follows the one at `start` begins."""
+    position = max((segment.end for segment in jpeg_segments(content, start)), default=None)
+    end = 0 if position is None else _after(JPEG_END, content, position)
+    gap = content.span(end, MAX_PADDING).find(JPEG_START) if end else -1
+    return None if gap < 0 else end + gap
+
+
+def _after(marker: bytes, content: Content, position: int) -> int:
+    """The end of the next marker, or 0 if there is none."""
+    window = b""
+    while (found := window.find(marker)) < 0:
+        chunk = content.read_at(position, CHUNK_BYTES)
+        if not chunk:
+            return 0
+        window = window[-len(marker) :] + chunk
+        position += len(chunk)
+    return position - len(window) + found + len(marker)
+
+
+def _jpeg_size(content: Content, start: int) -> list[bytes]:
+    return [content.span(part.start + 5, 4) for part in jpeg_segments(content, start) if part.kind in JPEG_FRAMES]
+
+
+def _pnm_end(content: Content) -> int:
+    header = PNM_HEADER.match(content.span(0, 32))
+    if not header:
+        return 0
+    kind, width, height, white = map(int, header.groups())
+    return header.end() + width * height * (3 if kind == 6 else 1) * (2 if white > 255 else 1)
+
+
+# Where the first picture ends, or 0 if that cannot be told.
+_ENDS: dict[str, Callable[[Content], int]] = {
+    "Png": lambda content: max((chunk.end for chunk in png_chunks(content) if chunk.kind == b"IEND"), default=0),
+    "Ppm": _pnm_end,
+    "Qoi": lambda content: _after(QOI_END, content, 0),
+    "Bmp": lambda content: int.from_bytes(content.span(2, 4), "little"),
+    "WebP": lambda content: int.from_bytes(content.span(4, 4), "little") + 8,
+}

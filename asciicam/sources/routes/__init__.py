@@ -1,0 +1,1 @@
+"""Bytes from a file, a pipe or a URL, behind one interface."""

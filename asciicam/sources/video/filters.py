@@ -1,0 +1,79 @@
+"""The two jobs that FFmpeg's filters do for us."""
+
+from collections import deque
+from contextlib import suppress
+from typing import NamedTuple
+
+import av
+from av import VideoFrame
+from av.filter import Graph
+
+from asciicam.sources.video_image import Orientation
+
+
+class Decoded(NamedTuple):
+    frame: VideoFrame
+    time: float
+    duration: float
+    pixel_aspect: float
+
+
+def orientation_of(frame: VideoFrame) -> Orientation:
+    """PyAV frees the name of an ICC profile twice if a frame's side data is looked at, so that goes first."""
+    graph = _graph(frame, "sidedata", "mode=delete:type=ICC_PROFILE")
+    graph.vpush(frame)
+    return Orientation.of(graph.vpull())
+
+
+class Deinterlacer:
+    """Gives one frame for each, a frame late. It costs nothing until a frame is flagged as interlaced."""
+
+    def __init__(self) -> None:
+        self._graph: Graph | None = None
+        self._waiting: deque[Decoded] = deque()
+
+    def push(self, decoded: Decoded) -> list[Decoded]:
+        frame = decoded.frame
+        ready = self.flush() if self._waiting and _layout(self._waiting[-1].frame) != _layout(frame) else []
+        if self._graph is None:
+            if not frame.interlaced_frame:
+                return [*ready, decoded]
+            try:
+                self._graph = _graph(frame, "bwdif", "mode=send_frame:deint=interlaced")
+            except av.FFmpegError:  # it has too few lines for the filter
+                return [*ready, decoded]
+        self._waiting.append(decoded)
+        self._graph.vpush(frame)
+        return ready + self._pull(self._graph)
+
+    def flush(self) -> list[Decoded]:
+        graph = self._graph
+        if graph is None:
+            return []
+        self._graph = None
+        graph.vpush(None)
+        ready = self._pull(graph)
+        self._waiting.clear()
+        return ready
+
+    def _pull(self, graph: Graph) -> list[Decoded]:
+        ready = []
+        with suppress(BlockingIOError, EOFError):
+            while self._waiting:
+                frame = graph.vpull()
+                ready.append(self._waiting.popleft()._replace(frame=frame))
+        return ready
+
+
+def _layout(frame: VideoFrame) -> str:
+    """As the arguments of FFmpeg's `buffer` filter."""
+    shape = f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}"
+    return f"{shape}:colorspace={frame.colorspace}:range={frame.color_range}:time_base=1/1000"
+
+
+def _graph(frame: VideoFrame, name: str, arguments: str) -> Graph:
+    graph = Graph()
+    graph.threads = 1  # the decoder and the renderer have the cores
+    graph.link_nodes(graph.add("buffer", _layout(frame)), graph.add(name, arguments), graph.add("buffersink"))
+    graph.configure()
+    return graph

@@ -1,0 +1,169 @@
+"""A video as a source: opening its medium, finding the start, and saying what went wrong."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import chain
+
+import av
+
+from asciicam.errors import AsciicamError
+from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, clock_time, from_time
+from asciicam.sources.readers import Readers
+from asciicam.sources.video import joins
+from asciicam.sources.video.container import Medium
+from asciicam.sources.video.decoding import interleaved
+from asciicam.sources.video.demuxer import Demuxer
+from asciicam.sources.video.frames import FrameDecoder
+
+# How far before the wanted time to seek, in turn: some formats land late, or between key frames.
+RUN_UPS = (0, 2, 8, 32)
+MEASURED_BYTES = 200_000_000  # a joined file of up to this size is read through at once, for its duration
+# An end that comes this much before the stated one is damage.
+SHORT_SECONDS = 0.3
+SHORT_SHARE = 0.02
+
+
+class Video(Source):
+    """Each `read` opens the container anew, so no state is left over from an earlier position."""
+
+    def __init__(self, medium: Medium, notify: Notify) -> None:
+        self.name = medium.name
+        self.seekable = False
+        self._medium = medium
+        self._notify = notify
+        self._readers = Readers(self.name, self._release)
+        self._unused: Demuxer | None = None
+        self._sampled = False  # for joins
+        self._index: joins.Index | None = None  # if it has any
+
+    def checked(self) -> "Video":
+        """Open it now, so that a bad file is refused before anything else starts."""
+        self._unused = self._open()
+        return self
+
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._readers.track(self._read(start, sound))
+
+    def close(self) -> None:
+        self._readers.close()
+
+    def _release(self) -> None:
+        if self._unused:
+            self._unused.container.close()
+        self._medium.close()
+
+    def _read(self, start: float, sound: bool) -> Items:
+        with ExitStack() as held:
+            demuxer, items = self._positioned(start, sound, held)
+            container = demuxer.container
+            last = None
+            with container.explained():
+                for item in self._from_live(items, start, demuxer) if self.live else from_time(items, start):
+                    if isinstance(item, Frame):
+                        last = item
+                    if last:
+                        self._report_skipped(demuxer)
+                    yield item
+                if container.failure:
+                    raise container.failure
+                if last is None:
+                    raise AsciicamError(f"{self.name} has no frame that can be decoded; {self._medium.advice}")
+            self._report_skipped(demuxer)
+            self._report_damage(demuxer)
+            if not self.live and (self.duration is None or demuxer.timeline.broken):
+                self.duration = max(last.time + last.duration, demuxer.timeline.reached)
+
+    def _open(self, start: float = 0.0) -> Demuxer:
+        container = self._medium.open(start)
+        with container.closed_on_error(), container.explained():
+            demuxer = Demuxer(container, self.name, self._medium.may_be_live)
+            if demuxer.joinable:
+                self._find_joins(demuxer)
+        self.duration = self._index.duration if self._index else self.duration or demuxer.duration
+        self.has_sound = demuxer.audio is not None
+        self.live = demuxer.live
+        self.seekable = self._medium.repeatable and not self.live
+        return demuxer
+
+    def _find_joins(self, demuxer: Demuxer) -> None:
+        if not self._sampled and joins.looks_joined(demuxer):
+            self._index = joins.Index()
+            if not self._medium.may_be_live and (demuxer.container.input.size or 0) <= MEASURED_BYTES:
+                self._index.extend(demuxer, math.inf)
+        self._sampled = True
+        if self._index:
+            demuxer.duration = None  # that of one part at best
+            demuxer.damaged_packets = 0
+            demuxer.seek_byte(0, joined=True)
+
+    def _positioned(self, start: float, sound: bool, held: ExitStack) -> tuple[Demuxer, Iterator[Frame | Sound]]:
+        """Decoding that begins at or before `start`; from the very beginning if nothing else works."""
+
+        def opened(at: float = 0.0) -> Demuxer:
+            held.close()
+            demuxer = self._unused or self._open(at)
+            self._unused = None
+            held.callback(demuxer.container.close)
+            return demuxer
+
+        demuxer = opened()
+        for run_up in RUN_UPS:
+            target = min(start, (self.duration or math.inf) - demuxer.usual_gap) - run_up
+            if target <= 0 or not self.seekable:
+                break
+            if demuxer.container.joined:
+                demuxer = opened(target)
+            with suppress(av.FFmpegError):
+                if items := self._sought(demuxer, target, start, sound):
+                    return demuxer, items
+            demuxer = opened()
+        return demuxer, interleaved(demuxer, self._frame_decoder(demuxer), sound)
+
+    def _sought(self, demuxer: Demuxer, target: float, start: float, sound: bool) -> Iterator[Frame | Sound] | None:
+        """None if the first frame after the seek is later than `start`, or has no known time."""
+        frames = self._frame_decoder(demuxer)
+        if not demuxer.container.joined:
+            if first := next((timed for timed in demuxer.packets() if timed.packet.stream is demuxer.video), None):
+                frames.prime(first)
+            if self._index:
+                self._index.seek(demuxer, target)
+                self.duration = self._index.duration
+            else:
+                demuxer.seek(target)
+        items = interleaved(demuxer, frames, sound)
+        read: list[Sound] = []
+        for item in items:
+            if isinstance(item, Frame):
+                demuxer.damaged_packets = 0  # those before the key frame
+                return chain(read, [item], items) if item.time <= start + TICK and frames.timed else None
+            if item.end > start:
+                read.append(item)
+        return None
+
+    def _frame_decoder(self, demuxer: Demuxer) -> FrameDecoder:
+        return FrameDecoder(demuxer, low_delay=not demuxer.container.sized and not demuxer.duration)
+
+    def _from_live(self, items: Iterator[Frame | Sound], start: float, demuxer: Demuxer) -> Iterator[Frame | Sound]:
+        """A download of no stated length may be a recording, so it is read up to `start`, where its time begins."""
+        if start and demuxer.container.timed_content and not demuxer.timed_by_arrival:
+            return (replace(item, time=max(0.0, item.time - start)) for item in from_time(items, start))
+        if start:
+            self._notify(f"{self.name} is live, so it starts at the present")
+        return items
+
+    def _report_skipped(self, demuxer: Demuxer) -> None:
+        while demuxer.container.skipped:
+            cause = str(demuxer.container.skipped.popleft()).partition("; ")[0]
+            self._notify(f"skipped a segment: {cause}")
+
+    def _report_damage(self, demuxer: Demuxer) -> None:
+        skipped = []
+        if count := demuxer.damaged_packets:
+            skipped.append(f"{count} broken {'packet' if count == 1 else 'packets'}")
+        stated = demuxer.duration
+        if stated and stated - demuxer.reached > max(SHORT_SECONDS, SHORT_SHARE * stated):
+            skipped.append(f"the last {stated - demuxer.reached:.1f} s of {clock_time(stated)}")
+        if skipped:
+            self._notify(f"{self.name} is damaged: skipped {' and '.join(skipped)}")

@@ -1,0 +1,46 @@
+"""Choosing the picture and the sound among a container's streams."""
+
+from av import AudioStream, VideoStream
+from av.container import InputContainer
+from av.stream import Disposition
+
+from asciicam.errors import AsciicamError
+from asciicam.sources.base import check_size
+
+
+def choose_video(container: InputContainer, name: str) -> VideoStream:
+    """As ffmpeg chooses: a stream marked as the default, and then the largest."""
+    videos = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+    if not videos:
+        content = "has sound but no video" if container.streams.audio else "has no video"
+        raise AsciicamError(f"{name} {content}; name a video or a picture")
+    videos = [stream for stream in videos if stream.codec_context]
+    if not videos:
+        raise AsciicamError(f"{name} has video in a codec that FFmpeg cannot decode; convert it first")
+    video = max(videos, key=lambda stream: (_is_default(stream), pixels(stream)))
+    check_size(name, video.codec_context.width, video.codec_context.height)
+    return video
+
+
+def choose_audio(container: InputContainer, video: VideoStream) -> AudioStream | None:
+    """The default track or else the first, of the picture's own programme."""
+    tracks = [stream for stream in container.streams.audio if stream.codec_context]
+    if container.format.name == "mpegts" and tracks:
+        # PyAV lists no programmes, but FFmpeg looks within a related stream's before it looks anywhere else.
+        own = container.streams.best("audio", video)
+        if own is None:
+            tracks = [track for track in tracks if not track.sample_rate]  # FFmpeg skips those yet to be heard
+        elif container.streams.best("video", own) is not video:
+            tracks = []
+        else:
+            # A programme's streams are numbered in a row.
+            tracks = [track for track in tracks if track is own or video.index < track.index < own.index]
+    return max(tracks, key=_is_default, default=None)
+
+
+def pixels(stream: VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
+
+
+def _is_default(stream: AudioStream | VideoStream) -> bool:
+    return bool(stream.disposition & Disposition.default)
