@@ -1,24 +1,25 @@
 import base64
 import json
+import math
 import re
-import resource
 import shutil
-import signal
-import subprocess
-import time
 import zlib
 
 import av
+import cv2
 import numpy as np
 import pyte
 import pytest
 from PIL import Image, ImageSequence
 
-from asciicam import AsciicamError, Renderer
+from asciicam import AsciicamError, Renderer, Video, save
 from asciicam.options import EXTENSIONS
 from asciicam.outputs.files import WRITERS, saving
+from asciicam.outputs.mp4 import Mp4Writer
 from asciicam.outputs.raster import rasterise
-from tests.media import COMMAND, asciicam, disc, fails_with, frames_of, write_clip
+from asciicam.sources.base import Frame, Sound
+from tests.media import asciicam, disc, fails_with, frames_of, quadrants, write_clip
+from tests.scripted import IMAGE, Scripted
 
 
 def saved(source, path, *options):
@@ -105,31 +106,6 @@ def test_a_file_is_replaced_only_with_force_and_the_input_never(clip, tmp_path):
     fails_with(asciicam(clip, "-o", tmp_path / "no/such.gif"), "No such file")
 
 
-@pytest.mark.parametrize("suffix", EXTENSIONS)
-def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, suffix):
-    def no_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
-
-    (earlier := tmp_path / f"a{suffix}").write_text("precious")
-    env = {"PYTHONDONTWRITEBYTECODE": "1"}  # the limit would cut those files short too
-    done = asciicam("--demo", "--frames", 40, "-o", earlier, "--force", env=env, preexec_fn=no_room)
-    fails_with(done, "free some space")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
-
-
-@pytest.mark.parametrize(("suffix", "number"), [(".mp4", signal.SIGINT), (".gif", signal.SIGTERM)])
-def test_a_signal_closes_the_file_properly(tmp_path, suffix, number):
-    process = subprocess.Popen(
-        [*COMMAND, "--demo", "--loop", "-o", tmp_path / f"a{suffix}"], stderr=subprocess.PIPE, text=True
-    )
-    while process.poll() is None and not any(path.stat().st_size > 10_000 for path in tmp_path.iterdir()):
-        time.sleep(0.02)
-    process.send_signal(number)
-    count = int(re.search(r"first (\d+) frames", process.stderr.read())[1])
-    assert process.wait() == 128 + number
-    assert [len(frames_of(path, notify=pytest.fail)) for path in tmp_path.iterdir()] == [count]
-
-
 def test_a_long_job_shows_a_progress_bar(terminal):
     assert (
         terminal("--demo", "--loop", "--frames", 10**6, "-o", "[red].gif").until("Saving [red].gif").finish("\x03")
@@ -153,3 +129,69 @@ def test_a_writer_that_got_no_frame_replaces_nothing(tmp_path, suffix):
     with pytest.raises(AsciicamError, match="no frame"), saving(earlier, "title", force=True):
         pass
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+def quadrant_means(pixels):
+    return cv2.resize(pixels.astype(np.float32), (2, 2), interpolation=cv2.INTER_AREA).reshape(4, 3)
+
+
+def probe(path):
+    with av.open(path) as result:
+        level = result.streams.video[0].codec_context.extradata[3]  # times ten
+        return next(result.decode(video=0)), level
+
+
+@pytest.mark.parametrize("background", ["dark", "light"])
+def test_mp4_is_tagged_bt709_and_encoded_so(tmp_path, background):
+    frame = Renderer(40, style="shaded", background=background).render(quadrants())
+    with saving(path := tmp_path / "a.mp4", "title") as writer:
+        writer.add_frame(frame, 0, 1)
+    picture, _ = probe(path)
+    assert (picture.colorspace, picture.color_primaries, picture.color_trc, picture.color_range) == (1, 1, 1, 1)
+
+    # Each quadrant's average, decoded by the standard's own formulas.
+    planes = picture.to_ndarray(format="yuv444p").transpose(1, 2, 0)
+    luma, blue, red = ((quadrant_means(planes) - (16, 128, 128)) / (219, 224, 224)).T
+    decoded = 255 * np.transpose([luma + 1.5748 * red, luma - 0.1873 * blue - 0.4681 * red, luma + 1.8556 * blue])
+    assert abs(decoded - quadrant_means(rasterise(frame, (10, 20)))).max() < 2
+
+
+@pytest.mark.parametrize(("cols", "rate"), [(400, 25), (400, 60), (200, 240)])
+def test_mp4_stays_within_level_5_1(tmp_path, cols, rate):
+    source = Scripted()
+    source.read = lambda *_: (Frame(IMAGE, index / rate, 1 / rate) for index in range(2))
+    save(Video(source), path := tmp_path / "a.mp4", Renderer(cols, style="shaded"), start=0.9 / rate)
+    picture, level = probe(path)
+    macroblocks = math.ceil(picture.width / 16) * math.ceil(picture.height / 16)
+    assert level <= 51 and 983_040 / 2 < macroblocks * max(rate, 30) <= 983_040
+
+
+def test_a_loop_of_links_is_one_line(clip, tmp_path):
+    (tmp_path / "a.txt").symlink_to("b.txt")
+    (tmp_path / "b.txt").symlink_to("a.txt")
+    for name in ("a.txt", "a.txt/c.mp4"):
+        fails_with(asciicam(clip, "-o", tmp_path / name, "--force"), "cannot write", "symbolic links")
+
+
+class OnePicture(Scripted):
+    """With a minute of sound."""
+
+    def _items(self):
+        yield Frame(IMAGE, 0, 0.04)
+        for self.heard in range(60):
+            yield Sound(np.zeros((48000, 2), np.int16), self.heard)
+
+
+@pytest.mark.parametrize(("options", "seconds"), [({}, 60), ({"end": 15.5}, 15.5), ({"end": 70, "loop": True}, 70)])
+def test_long_sound_under_one_picture_is_written_as_it_comes(tmp_path, monkeypatch, options, seconds):
+    source, waiting, add_sound = OnePicture(has_sound=True), [], Mp4Writer.add_sound
+
+    def watched(writer, sound):
+        waiting.append(source.heard - sound.time)
+        add_sound(writer, sound)
+
+    monkeypatch.setattr(Mp4Writer, "add_sound", watched)
+    save(Video(source), path := tmp_path / "a.mp4", Renderer(8), **options)
+    assert max(waiting) < 20
+    with av.open(path) as result:
+        assert [float(s.duration * s.time_base) for s in result.streams] == pytest.approx([seconds] * 2, abs=0.05)

@@ -9,7 +9,7 @@ from typing import NoReturn
 from asciicam.cli import commands, tuning
 from asciicam.cli.arguments import parse
 from asciicam.convert.signals import exit_status
-from asciicam.errors import AsciicamError, report
+from asciicam.errors import AsciicamError, redact, report
 
 
 def main() -> NoReturn:
@@ -29,10 +29,19 @@ def main() -> NoReturn:
     except KeyboardInterrupt as interruption:
         [number] = interruption.args or [signal.SIGINT]
         status = exit_status(number)
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        _report_unexpected(error)
     # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.
     os._exit(status)
+
+
+def _report_unexpected(error: Exception) -> None:
+    from asciicam.cli.windows import missing_library
+
+    if advice := missing_library(error):
+        report(advice)
+    else:
+        print(redact(traceback.format_exc()), end="", file=sys.stderr, flush=True)
 
 
 def _keep_native_messages_out() -> int:

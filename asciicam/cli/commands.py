@@ -10,9 +10,9 @@ def run(args: Namespace, output: BinaryIO) -> int:
     """Returns the exit status. `output` is the real standard output."""
     if args.info:
         from asciicam.cli.info import describe
+        from asciicam.outputs.pipe import Pipe
 
-        output.write(describe(args.model, args.device, output.fileno()).encode(errors="replace"))
-        output.flush()
+        Pipe(output).append(describe(args.model, args.device, output.fileno()).encode(errors="replace"))
     elif args.output:
         from asciicam.cli.converting import to_file
 

@@ -5,19 +5,20 @@ import signal
 from argparse import Namespace
 from typing import BinaryIO, NoReturn
 
-from asciicam.cli import tuning
+from asciicam.cli import environment, tuning, windows
 from asciicam.cli.objects import make_renderer, make_video
 from asciicam.cli.progress import progress_bar
 from asciicam.convert.conversion import Conversion
 from asciicam.convert.signals import STOP_SIGNALS
 from asciicam.convert.timeline import Excerpt
-from asciicam.errors import AsciicamError, report
+from asciicam.errors import report
 from asciicam.options import DEFAULT_COLS, MAX_COLS
+from asciicam.outputs.pipe import Pipe
 from asciicam.outputs.text import TextWriter
 
 
 def to_pipe(args: Namespace, output: BinaryIO) -> None:
-    dumb_terminal = output.isatty()
+    dumb_terminal = environment.is_terminal(output.fileno())
     width = os.get_terminal_size(output.fileno()).columns if dumb_terminal else 0
     renderer = make_renderer(args, min(width, MAX_COLS) or DEFAULT_COLS, "none")
     excerpt = Excerpt(args.start, frames=args.frames, loop=args.loop)
@@ -25,16 +26,15 @@ def to_pipe(args: Namespace, output: BinaryIO) -> None:
     wants_bar = renderer.slow and not dumb_terminal
     with (
         make_video(args, renderer.cols, report) as video,
-        TextWriter(output) as writer,
+        TextWriter(Pipe(output)) as writer,
         progress_bar("Drawing", wants_bar) as progress,
     ):
         _prepare_process(args)
-        try:
-            Conversion(video.source, renderer, writer, excerpt, report, progress).run()
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise AsciicamError(f"cannot write the frames: {error.strerror}; check where they go") from None
+        conversion = Conversion(video.source, renderer, writer, excerpt, report, progress)
+        if os.name == "nt":
+            windows.run_interruptibly(conversion.run)
+        else:
+            conversion.run()
 
 
 def to_file(args: Namespace) -> None:
@@ -62,7 +62,9 @@ def _prepare_process(args: Namespace) -> None:
     if args.source:
         tuning.prefer_throughput()
     for number in STOP_SIGNALS:
-        signal.signal(number, _interrupt)
+        under_nohup = number.name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, _interrupt)
 
 
 def _interrupt(number: int, _: object) -> NoReturn:

@@ -8,9 +8,18 @@ TRUECOLOR_TERMS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")
 LIGHT_COLOURS = ("7", "15")  # white and bright white, as COLORFGBG numbers them
 
 
+def is_terminal(descriptor: int) -> bool:
+    """`isatty` would not do: on Windows it is true of NUL too."""
+    try:
+        os.get_terminal_size(descriptor)
+    except OSError:
+        return False
+    return True
+
+
 def is_screen(descriptor: int) -> bool:
     """Whether this is a terminal that can show the viewer."""
-    return os.isatty(descriptor) and os.environ.get("TERM") not in ("dumb", "unknown")
+    return is_terminal(descriptor) and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 def colour_depth() -> Depth:

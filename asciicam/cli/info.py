@@ -50,7 +50,7 @@ def _models(paths: list[Path], device: Device) -> list[str]:
 
 
 def _terminal(output: int) -> list[str]:
-    if not os.isatty(output):
+    if not environment.is_terminal(output):
         return ["none: standard output is a pipe or a file"]
     cols, rows = os.get_terminal_size(output)
     colours = environment.colour_depth() if environment.wants_colour() else "none, because NO_COLOR is set"

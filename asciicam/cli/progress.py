@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
 
-from asciicam.errors import printable
+from asciicam.errors import printable, redact
 
 QUIET_SECONDS = 0.5  # a shorter job shows no bar
 REFRESHES_PER_SECOND = 4
@@ -27,15 +27,19 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[float | 
         TimeRemainingColumn(),
     )
     bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, refresh_per_second=REFRESHES_PER_SECOND)
-    task = bar.add_task(printable(title), total=None)
+    task = bar.add_task(redact(printable(title)), total=None)
     started = monotonic()
 
-    with ExitStack() as stack:
+    def update(share: float | None) -> None:
+        if share is not None:
+            bar.update(task, total=1, completed=share)
+        if not bar.live.is_started and monotonic() - started > QUIET_SECONDS:
+            with suppress(OSError):  # the job outlives a terminal that has hung up
+                bar.start()
 
-        def update(share: float | None) -> None:
-            if share is not None:
-                bar.update(task, total=1, completed=share)
-            if not bar.live.is_started and monotonic() - started > QUIET_SECONDS:
-                stack.enter_context(bar)
-
+    try:
         yield update
+    finally:
+        if bar.live.is_started:
+            with suppress(OSError):
+                bar.stop()

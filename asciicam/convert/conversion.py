@@ -9,12 +9,14 @@ from functools import partial
 from typing import TypeAlias
 
 from asciicam.convert.notices import RendererNotices
-from asciicam.convert.timeline import Excerpt, timeline
+from asciicam.convert.timeline import Excerpt, FirstFrame, timeline
 from asciicam.outputs.base import Writer
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import SAMPLE_RATE, TICK, Frame, Notify, Sound, Source
+from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, TICK, Frame, Notify, Sound, Source
 
 Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
+
+MAX_WAITING_SOUND = 10  # seconds; with more than this, the picture is taken to be standing still
 
 
 @dataclass
@@ -35,6 +37,10 @@ class Conversion:
             for item in items:
                 if isinstance(item, Sound):
                     self._sounds.append(item)
+                    if self.writer.frames and item.time > self._sounds[0].time + MAX_WAITING_SOUND:
+                        self._hold_picture()
+                        if self.writer.end >= self.excerpt.length:
+                            break
                     continue
                 if self.writer.frames and item.time > self.excerpt.length - TICK:
                     self.writer.end = self.excerpt.length  # the frame before is on show until then
@@ -43,6 +49,8 @@ class Conversion:
                 notices.check(self.renderer)
                 if self.writer.frames == self.excerpt.frames:
                     return
+        if self._sounds and self._sounds[-1].end > self.writer.end + SOUND_LEAD:
+            self.writer.end = min(self._sounds[-1].end, self.excerpt.length)  # the last frame stays under the sound
         with self.uninterrupted():
             self._write_sounds(before=math.inf)
 
@@ -52,9 +60,18 @@ class Conversion:
         with self.uninterrupted():
             # A stream knows whether it has sound only once it has begun.
             self.writer.has_sound = self.sound and self.source.has_sound
+            if isinstance(frame, FirstFrame):
+                self.writer.frame_seconds = frame.uncut_duration
             self.writer.add_frame(text, frame.time, min(frame.duration, self.excerpt.length - frame.time))
             self._write_sounds(before=self.writer.end)
         report_progress(1)
+
+    def _hold_picture(self) -> None:
+        """Show the last frame for as long as the oldest sound that waits."""
+        with self.uninterrupted():
+            self.writer.end = max(self.writer.end, min(self._sounds[0].end, self.excerpt.length))
+            self._write_sounds(before=self.writer.end)
+        self.progress(self._share_at(self.writer.end))
 
     def _write_sounds(self, before: float) -> None:
         length = self.excerpt.length
@@ -68,13 +85,11 @@ class Conversion:
         count = 1 if self.source.still else self.excerpt.frames
         if count:
             self.progress((index + share_of_frame) / count)
-        elif seconds := self._expected_seconds():
-            self.progress(min(1, (frame.time + share_of_frame * frame.duration) / seconds))
         else:
-            self.progress(None)
+            self.progress(self._share_at(frame.time + share_of_frame * frame.duration))
 
-    def _expected_seconds(self) -> float | None:
+    def _share_at(self, time: float) -> float | None:
         seconds = self.excerpt.length
         if self.source.duration and not self.excerpt.loop:
             seconds = min(seconds, self.source.duration - self.excerpt.start)
-        return seconds if 0 < seconds < math.inf else None
+        return min(1, time / seconds) if 0 < seconds < math.inf else None

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from typing import TypeVar
 
 JOIN_SECONDS = 0.25  # enough to finish a frame; a reader that is stuck in a stream ends when it wakes
+WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is noticed only after it
 
 Item = TypeVar("Item")
 
@@ -27,10 +28,15 @@ def read_ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item
         except Exception as error:
             ready.put(error)
 
+    def take() -> Item | Exception:
+        while True:
+            with suppress(queue.Empty):
+                return ready.get(timeout=WAKE_SECONDS)
+
     reader = threading.Thread(target=read, name="asciicam-read-ahead", daemon=True)
     reader.start()
     try:
-        while not isinstance(item := ready.get(), Exception):
+        while not isinstance(item := take(), Exception):
             yield item
     finally:
         cancelled.set()

@@ -9,7 +9,7 @@ from asciicam.convert.conversion import Conversion, Progress
 from asciicam.convert.signals import SignalGuard
 from asciicam.convert.timeline import Excerpt
 from asciicam.convert.video import PathOrUrl, Video, log_notice, open_video
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, redact
 from asciicam.options import Depth
 from asciicam.outputs.files import WRITERS, saving
 from asciicam.render.renderer import Renderer
@@ -36,12 +36,12 @@ def save(
 ) -> None:
     """Draw `source` into `output`, in the format of its extension. A `Video` that is given stays open.
 
-    If Ctrl-C or the source's failure cuts it short, the frames so far are saved before the exception goes on.
+    If anything cuts it short, the frames so far are saved before the exception goes on, but replace no file.
     """
     path = Path(output)
     extension = path.suffix.lower()
     if extension not in WRITERS:
-        raise ValueError(f"{path} must end in one of {' '.join(WRITERS)}")
+        raise ValueError(redact(f"{path} must end in one of {' '.join(WRITERS)}"))
     excerpt = Excerpt(start, end, 1 if extension in ONE_FRAME else frames, loop)
     sound = extension in WITH_SOUND and not mute
     # A copy, so that the file owes nothing to what the caller's renderer has seen.
@@ -54,18 +54,11 @@ def save(
         if video.is_read_from(path):
             raise AsciicamError(f"{path} is the input, which is never replaced; choose another name")
         signals = stack.enter_context(SignalGuard())
-        cut_short = None
-        with saving(path, video.name, force) as writer:
+        with saving(path, video.name, force, notify) as writer:
             try:
                 Conversion(video.source, renderer, writer, excerpt, notify, progress, sound, signals.holding).run()
-            except (KeyboardInterrupt, AsciicamError) as cause:
-                if not writer.frames:
-                    raise
-                cut_short = cause
-            signals.hold()
-        if cut_short:
-            notify(f"saved the first {writer.frames} frames as {path}")
-            raise cut_short
+            finally:
+                signals.hold()  # while the file is completed
 
 
 def default_colour(output: Path) -> Depth:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Self
 
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOP_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # the last is Ctrl-Break on Windows
+STOP_SIGNALS = [number for number in signal.Signals if number.name in _STOP_NAMES]
 
 
 def exit_status(number: int) -> int:

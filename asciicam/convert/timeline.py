@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from asciicam.convert.read_ahead import read_ahead
 from asciicam.render.image import Image
-from asciicam.sources.base import Frame, Items, Source
+from asciicam.sources.base import SOUND_LEAD, Frame, Items, Source
 
 READ_AHEAD = 3  # frames and sounds
 LIVE_READ_AHEAD = 1  # any more would only be stale
@@ -37,26 +37,38 @@ class Excerpt:
         return math.inf if self.end is None else self.end - self.start
 
 
+@dataclass(frozen=True)
+class FirstFrame(Frame):
+    """The frame on show at the start, which may have begun before it, or be the first of a late track."""
+
+    uncut_duration: float
+
+
 def timeline(source: Source, excerpt: Excerpt, sound: bool, scale: Callable[[Image], Image]) -> Items:
     """From the excerpt's start, over and over if it loops. Where to stop is for the caller to say."""
     end: float = 0  # of the last frame, in the output's time
     for start in itertools.chain([excerpt.start], itertools.repeat(0)):
-        pass_start = end
+        pass_start = sound_end = end
         first = True
         depth = LIVE_READ_AHEAD if source.live else READ_AHEAD
         with closing(read_ahead(_scaled(source.read(start, sound), scale), depth)) as items:
             for item in items:
                 offset = pass_start if source.live else pass_start - start
                 if isinstance(item, Frame) and first:
-                    # The frame on show at the start may have begun before it, or be the first of a late track.
                     remaining = item.time + item.duration + offset - pass_start
-                    item = Frame(item.image, pass_start, remaining if remaining > 0 else item.duration)
+                    item = FirstFrame(
+                        item.image, pass_start, remaining if remaining > 0 else item.duration, item.duration
+                    )
                     first = False
                 else:
                     item = replace(item, time=item.time + offset)
                 if isinstance(item, Frame):
                     end = item.time + item.duration
+                else:
+                    sound_end = item.end
                 yield item
+        if sound_end > end + SOUND_LEAD:  # more than the ragged end that any two tracks have
+            end = sound_end
         if first or not (excerpt.loop and source.seekable and not source.still):
             return
 

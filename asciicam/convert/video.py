@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self, TypeAlias
 
+from asciicam.errors import redact
 from asciicam.options import DEFAULT_COLS
 from asciicam.sources.base import Frame, Notify, Source
 
@@ -15,7 +16,7 @@ PathOrUrl: TypeAlias = str | os.PathLike[str]
 
 def log_notice(message: str) -> None:
     """Where a notice goes unless the caller says otherwise."""
-    logging.getLogger("asciicam").warning(message)
+    logging.getLogger("asciicam").warning(redact(message))
 
 
 class Video:

@@ -1,18 +1,19 @@
-"""Saving to a file, in the format of its extension, without ever losing an earlier one."""
+"""Saving to a file, in the format of its extension, without ever losing an earlier one or what was written."""
 
 import errno
 import itertools
 import os
-import secrets
+import stat
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import BinaryIO
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, redact
 from asciicam.outputs.base import Writer
+from asciicam.outputs.draft import Draft
+from asciicam.sources.base import Notify
 
 # By name, so that only the format in use loads its libraries.
 WRITERS = {
@@ -28,17 +29,28 @@ NO_ROOM = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", None))
 
 
 @contextmanager
-def saving(path: Path, title: str, force: bool = False) -> Iterator[Writer]:
-    """A writer whose file takes the place of `path` only if the block writes a frame and ends without an error."""
+def saving(path: Path, title: str, force: bool = False, notify: Notify = lambda _: None) -> Iterator[Writer]:
+    """A writer for `path`. If an exception ends the block, the frames so far are kept, but replace no file.
+
+    Where they are is told to `notify`, or in the error if it was the writing that failed.
+    """
     writer_class: type[Writer] = resolve_name(f"asciicam.outputs.{WRITERS[path.suffix.lower()]}")
     try:
-        with _drafting(path, force) as file, writer_class(file, title) as writer:
-            yield writer
-            if not writer.frames:
-                raise AsciicamError(f"there was no frame to save, so {path} was not written")
+        draft = Draft(_checked_target(path, force))
     except OSError as error:
-        advice = "free some space" if error.errno in NO_ROOM else "check the folder"
-        raise AsciicamError(f"cannot write {path}: {error.strerror}; {advice} and try again") from None
+        raise _cannot_write(path, error) from None
+    writer = writer_class(draft, redact(title))
+    try:
+        with closing(draft), writer:
+            yield writer
+        _publish(draft, path, force)
+    except OSError as error:
+        kept = _keep_part(draft, path)
+        raise _cannot_write(path, error, f"; saved what was written as {kept}" if kept else "") from None
+    except BaseException:
+        if kept := _keep_part(draft, path):
+            notify(f"saved the first {writer.frames} frames as {kept}")
+        raise
 
 
 def fresh_name(suffix: str, taken: Collection[Path] = (), folder: Path = Path()) -> Path:
@@ -49,25 +61,39 @@ def fresh_name(suffix: str, taken: Collection[Path] = (), folder: Path = Path())
     return next(path for path in paths if path not in taken)
 
 
-@contextmanager
-def _drafting(path: Path, force: bool) -> Iterator[BinaryIO]:
-    """A hidden file beside `path`, which is renamed to it at the end, or removed after an error."""
-    target = path.resolve()
-    if target.exists() and not force:
-        raise AsciicamError(f"{path} already exists; choose another name, or add --force to replace it")
-    if target.exists() and not target.is_file():
-        raise AsciicamError(f"{path} is not a regular file; choose another name")
-    draft = target.with_name(f".asciicam-{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            if not force:
-                kept = draft.rename(fresh_name(path.suffix, folder=target.parent))
-                raise AsciicamError(f"{path} appeared while saving, so the result is in {kept}")
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+def _checked_target(path: Path, force: bool) -> Path:
+    """The file that `path` leads to."""
+    with suppress(FileNotFoundError):
+        mode = path.stat().st_mode  # which fails for a loop of links
+        if not force:
+            raise AsciicamError(f"{path} already exists; choose another name, or add --force to replace it")
+        if not stat.S_ISREG(mode):
+            raise AsciicamError(f"{path} is not a regular file; choose another name")
+    return Path(os.path.realpath(path))
+
+
+def _publish(draft: Draft, path: Path, force: bool) -> None:
+    if draft.path is None:
+        raise AsciicamError(f"there was no frame to save, so {path} was not written")
+    if draft.target.exists() and not force:
+        kept = draft.path.rename(fresh_name(path.suffix, folder=draft.target.parent))
+        draft.path = None
+        raise AsciicamError(f"{path} appeared while saving, so the result is in {kept}")
+    draft.path.replace(draft.target)
+
+
+def _keep_part(draft: Draft, path: Path) -> str | None:
+    """Give an unfinished draft its name if that is free. Returns where it is, in words."""
+    if draft.path is None:
+        return None
+    if draft.target.exists():
+        return f"{draft.path}, and left {path} as it was"
+    with suppress(OSError):  # a full disk may have no room for a name
+        draft.path.rename(draft.target)
+        return str(path)
+    return str(draft.path)
+
+
+def _cannot_write(path: Path, error: OSError, kept: str = "") -> AsciicamError:
+    advice = "free some space" if error.errno in NO_ROOM else "check the path"
+    return AsciicamError(f"cannot write {path}: {error.strerror}{kept}; {advice} and try again")

@@ -21,6 +21,8 @@ TICKS_PER_SECOND = 100
 SHORTEST_DELAY = 2  # browsers slow anything shorter down
 LONGEST_DELAY = 65535
 
+TRAILER = b";"
+
 
 class GifWriter(Writer):
     """A frame is written when the next arrives, since its delay comes first in the file."""
@@ -39,23 +41,22 @@ class GifWriter(Writer):
 
     def _finish(self) -> None:
         self._write_waiting(until=self.end)
-        self.file.write(b";")
 
     def _ticks_until(self, time: float) -> int:
         return round(TICKS_PER_SECOND * time) - self._ticks_written
 
     def _write_waiting(self, until: float) -> None:
         picture = self._changes(self._waiting)
+        header: list[bytes] = []
         if self._shown is None:
             header, _ = GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})
-            self.file.writelines(header)
         delay = min(max(self._ticks_until(until), SHORTEST_DELAY), LONGEST_DELAY)
         milliseconds = delay * 1000 // TICKS_PER_SECOND
         transparency = {"transparency": UNCHANGED} if self._shown else {}
         blocks = GifImagePlugin.getdata(
             picture, (0, 0), duration=milliseconds, disposal=1, include_color_table=True, **transparency
         )
-        self.file.writelines(blocks)
+        self.destination.append(b"".join(header + blocks), TRAILER)
         self._shown = self._waiting
         self._ticks_written += delay
 

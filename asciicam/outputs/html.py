@@ -22,8 +22,7 @@ class HtmlWriter(Writer):
     _previous: Array | None = None
 
     def _write_frame(self, frame: TextFrame, time: float) -> None:
-        if not self.frames:
-            self._write_head(frame)
+        head = "" if self.frames else self._head(frame)
         planes = np.stack([frame.glyphs, *raster.inks(frame).transpose(2, 0, 1) * (frame.glyphs != SPACE)])
         change = planes
         if self._previous is not None and self._previous.shape == planes.shape:
@@ -31,14 +30,17 @@ class HtmlWriter(Writer):
         self._previous = planes
         packed = b64encode(zlib.compress(change.tobytes(), raster.COMPRESSION_LEVEL)).decode()
         cols, rows = frame.size
-        self.file.write(f'[{time:.4f},{cols},{rows},"{packed}"],\n'.encode())
+        self.destination.append(f'{head}[{time:.4f},{cols},{rows},"{packed}"],\n'.encode(), self._ending())
 
     def _finish(self) -> None:
-        self.file.write(Template(TAIL).safe_substitute(end=f"{self.end:.4f}").encode())
+        self.destination.append(self._ending())
 
-    def _write_head(self, first: TextFrame) -> None:
+    def _ending(self) -> bytes:
+        return TAIL.replace("$end", f"{self.end:.4f}").encode()
+
+    def _head(self, first: TextFrame) -> str:
         theme = THEMES[first.background]
-        head = Template(HEAD).substitute(
+        return Template(HEAD).substitute(
             title=html.escape(self.title),
             text=html.escape(first.text),
             paper=f"rgb{theme.paper}",
@@ -46,4 +48,3 @@ class HtmlWriter(Writer):
             font=b64encode(BUNDLED_FONT.read_bytes()).decode(),
             aspect=first.cell_aspect,
         )
-        self.file.write(head.encode())

@@ -1,5 +1,7 @@
 """Text frames as pixels, the way a terminal shows them."""
 
+import io
+
 import cv2
 import numpy as np
 from PIL import Image
@@ -48,23 +50,11 @@ def rasterise(frame: TextFrame, cell: Size) -> Array:
     return 255 - pixels if on_paper else pixels
 
 
-def letterboxed(frame: TextFrame, size: Size) -> Array:
-    """RGB pixels of exactly that size, with the frame in the middle."""
-    width, height = size
-    pixels = rasterise(frame, cell_size(frame, size))[:height, :width]
-    spare_height = height - pixels.shape[0]
-    spare_width = width - pixels.shape[1]
-    top = spare_height // 2
-    left = spare_width // 2
-    paper = THEMES[frame.background].paper
-    return cv2.copyMakeBorder(
-        pixels, top, spare_height - top, left, spare_width - left, cv2.BORDER_CONSTANT, value=paper
-    )
-
-
 class PngWriter(Writer):
     """Holds one frame."""
 
     def _write_frame(self, frame: TextFrame, time: float) -> None:
         cell = cell_size(frame, (LONGEST_PNG_SIDE, LONGEST_PNG_SIDE))
-        Image.fromarray(rasterise(frame, cell)).save(self.file, "PNG", compress_level=COMPRESSION_LEVEL)
+        encoded = io.BytesIO()
+        Image.fromarray(rasterise(frame, cell)).save(encoded, "PNG", compress_level=COMPRESSION_LEVEL)
+        self.destination.append(encoded.getvalue())

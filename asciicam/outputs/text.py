@@ -18,8 +18,7 @@ class TextWriter(Writer):
     _separator = ""
 
     def _write_frame(self, frame: TextFrame, time: float) -> None:
-        self.file.write((self._separator + frame.ansi()).encode())
-        self.file.flush()
+        self.destination.append((self._separator + frame.ansi()).encode())
         self._separator = self._separator_after(frame)
 
     def _separator_after(self, frame: TextFrame) -> str:
@@ -43,20 +42,27 @@ class CastWriter(Writer):
         cols, rows = frame.size
         resized = frame.size != self._size
         self._size = frame.size
+        lines = b""
         if not self.frames:
-            self._write_line({"version": 2, "width": cols, "height": rows, "title": self.title})
+            lines = _line({"version": 2, "width": cols, "height": rows, "title": self.title})
             self._screen = Screen()
         elif resized:
-            self._write_event(time, "r", f"{cols}x{rows}")
+            lines = _event(time, "r", f"{cols}x{rows}")
         preamble = HIDE_CURSOR + CLEAR_SCREEN if resized else ""
-        self._write_event(time, "o", preamble + self._screen.update(frame))
+        lines += _event(time, "o", preamble + self._screen.update(frame))
+        self.destination.append(lines, self._ending())
 
     def _finish(self) -> None:
+        self.destination.append(self._ending())
+
+    def _ending(self) -> bytes:
         _, rows = self._size
-        self._write_event(self.end, "o", f"\x1b[{rows};1H{SHOW_CURSOR}")
+        return _event(self.end, "o", f"\x1b[{rows};1H{SHOW_CURSOR}")
 
-    def _write_event(self, time: float, kind: str, data: str) -> None:
-        self._write_line([round(time, 6), kind, data])
 
-    def _write_line(self, value: object) -> None:
-        self.file.write(json.dumps(value).encode() + b"\n")
+def _event(time: float, kind: str, data: str) -> bytes:
+    return _line([round(time, 6), kind, data])
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value).encode() + b"\n"

@@ -1,0 +1,26 @@
+"""What the command must do differently on Windows."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+
+from asciicam.convert.background import in_background
+from asciicam.convert.read_ahead import WAKE_SECONDS
+
+VISUAL_CPP = "the Microsoft Visual C++ Redistributable, from https://aka.ms/vs/17/release/vc_redist.x64.exe"
+
+
+def run_interruptibly(work: Callable[[], None]) -> None:
+    """Windows does not break off a write to a full pipe for Ctrl-C, so the main thread must not be in one."""
+    outcome = in_background(work, "pipe")
+    while not wait([outcome], WAKE_SECONDS).done:
+        pass
+    outcome.result()
+
+
+def missing_library(error: BaseException) -> str | None:
+    """What to install, if the error is that a package found no system library."""
+    if not (isinstance(error, ImportError) and "DLL load failed" in str(error)):
+        return None
+    # OpenCV needs Media Foundation, which Windows' N editions and Server leave out.
+    needed = "Windows' Media Feature Pack" if error.name == "cv2" else VISUAL_CPP
+    return f"{error.name} cannot load a system library; install {needed}"
