@@ -231,7 +231,7 @@ def test_a_frame_limit_does_not_count_redraws(play):
 
 def test_a_source_that_asks_to_loop_loops(play):
     source = Scripted(seconds=0.08)
-    source.loops = True
+    source.on_open = lambda _: setattr(source, "loops", True)  # as late as a pipe knows it
     play(source)
     until(lambda: len(source.starts) > 2)
 

@@ -6,6 +6,8 @@ import signal
 import sys
 from pathlib import Path
 
+import av
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -14,7 +16,7 @@ from asciicam.outputs.screen import centred
 from asciicam.ui import keys
 from asciicam.ui.app import Viewer
 from tests import servers
-from tests.media import disc, frames_of, numbered
+from tests.media import disc, frames_of, numbered, write_clip
 
 
 @pytest.fixture
@@ -35,6 +37,10 @@ def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, 
     for typed, cols, settings in [
         ("-", 54, {}),
         ("--=", 50, {}),
+        ("\x1b[57399;;48u", 59, {}),  # the keypad under the kitty protocol: 0, then -, then - - +, then =
+        ("\x1b[57412;;45u", 54, {}),
+        ("\x1b[57412;129;45u\x1b[57412u\x1b[57413;129;43u", 50, {}),
+        ("\x1b[57415;;61u", 55, {}),
         ("0t", 59, {"style": "shaded"}),
         ("t\x1b[A", 59, {"detail": 1}),
     ]:
@@ -74,7 +80,7 @@ def test_too_many_columns_shrink_and_the_status_line_says_so(terminal, photo):
 
 def test_a_video_plays_to_its_end_and_the_timeline_can_be_clicked(terminal, clip):
     viewer = terminal(clip).until("fps").until("end")
-    viewer.type(",")
+    viewer.type("\x1b[57416;;44u")  # the keypad's comma
     viewer.until("paused").type("\x1b[<0;8;24M\x1b[<0;8;24m")
     viewer.until(" 0:00 ").type("]l")
     viewer.until("1.25x  loop")
@@ -82,7 +88,7 @@ def test_a_video_plays_to_its_end_and_the_timeline_can_be_clicked(terminal, clip
 
 @pytest.mark.parametrize(
     ("how", "status"),
-    [("q", 0), ("\x03", 130), (signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)],
+    [("q", 0), ("\x03", 130), (signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGQUIT, 131)],
 )
 def test_leaving_restores_the_terminal_and_completes_a_recording(terminal, tmp_path, how, status):
     viewer = terminal("--demo").until("fps")
@@ -90,6 +96,26 @@ def test_leaving_restores_the_terminal_and_completes_a_recording(terminal, tmp_p
     assert viewer.until("REC").finish(how) == status and viewer.restored
     [recording] = tmp_path.iterdir()
     assert frames_of(recording, notify=pytest.fail) and recording.name.encode() in viewer.output
+
+
+@pytest.mark.parametrize(("typed", "tracks"), [("r", 0), ("mr", 1)])
+def test_a_recording_under_mute_has_no_sound_track(terminal, beeps, tmp_path, typed, tracks):
+    viewer = terminal(beeps, "--mute", "--loop").until("fps")
+    viewer.type(typed)
+    viewer.until("REC").until(lambda: list(tmp_path.iterdir()))
+    assert viewer.finish() == 0
+    with av.open(next(tmp_path.iterdir())) as recording:
+        assert len(recording.streams.audio) == tracks
+
+
+def test_a_recording_of_one_picture_has_the_sound_under_it(terminal, tmp_path, tmp_path_factory):
+    tone = (9000 * np.sin(np.arange(48000 * 4) / 9)).astype(np.int16)
+    viewer = terminal(write_clip(tmp_path_factory.mktemp("media") / "song.mp4", [disc()], sound=tone), "--loop")
+    viewer.until("59x22").type("r")
+    viewer.until("REC").until(" 0:00 ").until(" 0:03 ")
+    assert viewer.finish() == 0
+    with av.open(next(tmp_path.iterdir())) as recording:
+        assert sum(frame.samples for frame in recording.decode(audio=0) if frame.to_ndarray().max() > 0.1) > 48000
 
 
 def is_stopped(viewer):
@@ -169,7 +195,7 @@ def test_a_dumb_terminal_gets_plain_text(terminal, photo):
 def test_s_saves_under_fresh_names_and_shows_them(terminal, photo, tmp_path):
     viewer = terminal(photo).until("59x22")
     viewer.type("ss")
-    viewer.until(lambda: len(list(tmp_path.glob("asciicam-*"))) == 4).until("saved asciicam-")
+    viewer.until(lambda: len(list(tmp_path.glob("asciicam-*[0-9].???"))) == 4).until("saved asciicam-")
     assert {path.read_text() for path in tmp_path.glob("*.txt")} == {Renderer(59).render(disc()).text}
 
 

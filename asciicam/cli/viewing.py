@@ -40,7 +40,8 @@ def view(args: Namespace, screen: int) -> int:
 def _run_viewer(args: Namespace, screen: int, source: Source, renderer: Renderer, messages: Messages) -> int:
     loop = args.loop or args.demo
     with (
-        Recorder(source, messages.keep) as recorder,
+        # A recording is silent under --mute, unless the sound has been turned on since.
+        Recorder(source, messages.keep, lambda: not (args.mute and player.speaker.muted)) as recorder,
         Snapshots(source.name, messages.keep) as snapshots,
         Player(source, renderer, messages.say, start=args.start, loop=loop, muted=args.mute) as player,
     ):

@@ -8,6 +8,7 @@ The transport and the worker each have a thread.
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Self
 
 from asciicam.convert.notices import RendererNotices
@@ -21,6 +22,7 @@ from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Frame, Notify, Sound, Source
 
 JOIN_SECONDS = 0.1  # for each thread; one that is stuck in a camera or a stream ends when it wakes
+HELD_SECONDS = 1.0  # a frame that has been on show for longer is a picture that stands still
 
 
 class Player:
@@ -40,7 +42,7 @@ class Player:
         clock = Clock()
         notices = RendererNotices(notify)
         self.source = source
-        self.transport = Transport(source, self, clock, start, loop or source.loops)
+        self.transport = Transport(source, self, clock, start, loop)
         self.worker = RenderWorker(renderer, self._on_rendered, self._on_progress)
         self.speaker = Speaker(clock, device, notify, muted)
         self.sinks: list[Sink] = [LeadEstimate(self.transport), lambda rendered: notices.check(rendered.renderer)]
@@ -50,12 +52,25 @@ class Player:
         self.on_change: Callable[[], None] = lambda: None  # of `latest` or `progress`, or the end is reached
         self.on_failure: Callable[[Exception], None] = lambda _: None
         self._threads: list[threading.Thread] = []
+        self._newest: Frame | None = None  # that the worker was given
+        self._sound_end = 0.0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def held(self) -> Rendered | None:
+        """`latest`, moved to the present time, if its picture stands still while the sound goes on."""
+        latest = self.latest
+        time = min(self.transport.clock.time, self._sound_end)
+        if latest is None or latest.frame is not self._newest or latest.generation != self.transport.clock.generation:
+            return None
+        if self.source.live or time < latest.frame.time + HELD_SECONDS:
+            return None
+        return latest._replace(frame=replace(latest.frame, time=time, duration=0))
 
     def start(self) -> None:
         for name, work in (("transport", self._play), ("worker", self.worker.run)):
@@ -70,9 +85,11 @@ class Player:
             thread.join(timeout)
 
     def on_frame(self, frame: Frame, generation: int) -> None:
+        self._newest = frame
         self.worker.submit(frame, generation)
 
     def on_sound(self, sound: Sound, generation: int) -> None:
+        self._sound_end = sound.end
         for sink in self.sound_sinks:
             sink(sound, generation)
 

@@ -4,7 +4,7 @@ import math
 import queue
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -23,8 +23,11 @@ POLL_SECONDS = 0.05  # how soon a thread that waits on the queue notices a stop
 class Recorder:
     """A sink for frames and sound, which is switched on and off. Leaving its `with` block completes the files."""
 
-    def __init__(self, source: Source, announce: Notify) -> None:
+    def __init__(self, source: Source, announce: Notify, with_sound: Callable[[], bool] = lambda: True) -> None:
+        """`with_sound` is asked as each recording starts."""
         self._source = source
+        self._with_sound = with_sound
+        self._lock = threading.Lock()  # frames come from the worker, and from the viewer while a picture is held
         self._announce = announce
         self._recordings: list[_Recording] = []
         # Sound comes ahead of its frames, so it is kept, with its generation, even while nothing is recorded.
@@ -48,7 +51,7 @@ class Recorder:
             self._recordings[-1].stop()
             return
         path = fresh_name(".mp4", taken=[recording.path for recording in self._recordings])
-        recording = _Recording(path, self._source, self._announce)
+        recording = _Recording(path, self._source.name, self._source.has_sound and self._with_sound(), self._announce)
         recording.add(shown, [])
         self._recordings.append(recording)
 
@@ -56,9 +59,10 @@ class Recorder:
         self._sounds.append((sound, generation))
 
     def add_frame(self, rendered: Rendered) -> None:
-        sounds = self._take_sounds(rendered)
-        if self._recordings:
-            self._recordings[-1].add(rendered, sounds)
+        with self._lock:
+            sounds = self._take_sounds(rendered)
+            if self._recordings:
+                self._recordings[-1].add(rendered, sounds)
 
     def _take_sounds(self, rendered: Rendered) -> list[Sound]:
         """Those that the frame has reached. Any from before a seek are dropped."""
@@ -77,10 +81,11 @@ class Recorder:
 class _Recording:
     """One file, written on its own thread."""
 
-    def __init__(self, path: Path, source: Source, announce: Notify) -> None:
+    def __init__(self, path: Path, title: str, has_sound: bool, announce: Notify) -> None:
         self.path = path
         self.active = True
-        self._source = source
+        self._title = title
+        self._has_sound = has_sound
         self._announce = announce
         self._queue: queue.Queue[tuple[Rendered, list[Sound]]] = queue.Queue(MAX_WAITING_FRAMES)
         self._thread = threading.Thread(target=self._run, name="asciicam-recording", daemon=True)
@@ -100,8 +105,8 @@ class _Recording:
 
     def _run(self) -> None:
         try:
-            with saving(self.path, self._source.name) as writer:
-                writer.has_sound = self._source.has_sound
+            with saving(self.path, self._title, notify=self._announce) as writer:
+                writer.has_sound = self._has_sound
                 self._write(writer)
             self._announce(f"saved {self.path}")
         except AsciicamError as error:
@@ -119,6 +124,7 @@ class _Recording:
                 offset = writer.end - rendered.frame.time
             time = rendered.frame.time + offset
             if time > last_time:
+                writer.frame_seconds = rendered.frame.duration
                 writer.add_frame(rendered.text, time, rendered.frame.duration)
                 last_time = time
             for sound in sounds:

@@ -218,6 +218,8 @@ class Transport:
         return min(remaining / self.clock.rate, LONGEST_SLEEP) if self.clock.rate else math.inf
 
     def _reach_frame(self, frame: Frame) -> None:
+        if self._shown_time is None:
+            self.loop |= self.source.loops  # a pipe or a URL knows only now
         if self.state is State.SEEKING:
             self.clock.set_time(frame.time if self.source.live else self._start)
             self._enter(State.PAUSED if self.paused else State.PLAYING)

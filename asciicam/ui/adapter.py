@@ -4,6 +4,9 @@ import codecs
 import os
 import signal
 import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from time import monotonic
 from typing import cast
 
 from rich.console import RenderableType
@@ -11,6 +14,7 @@ from textual._compositor import ChopsUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
+from textual.message import Message
 from textual.screen import Screen
 
 from asciicam.ui import terminal
@@ -30,7 +34,7 @@ class TerminalApp(App[None], inherit_bindings=False):
         # Textual draws on one of these, depending on the system.
         sys.__stdout__ = self.output  # type: ignore[misc, assignment]
         sys.__stderr__ = self.output  # type: ignore[misc, assignment]
-        super().__init__(driver_class=DRIVER, ansi_color=True)
+        super().__init__(driver_class=QueryingDriver, ansi_color=True)
 
     def write_to_terminal(self, text: str) -> None:
         """Queue escape codes, in order with what Textual draws."""
@@ -41,7 +45,7 @@ class TerminalApp(App[None], inherit_bindings=False):
         """Textual has just drawn over the screen, somewhere from this row down."""
 
     def terminal_reported(self, report: Report) -> None:
-        """The terminal has said something about itself. Never called on Windows."""
+        """The terminal has said something about itself."""
 
     def suspending(self) -> None:
         """The process is about to be stopped, as by Ctrl-Z."""
@@ -58,19 +62,54 @@ class TerminalApp(App[None], inherit_bindings=False):
             self.textual_drew(0)
 
 
-DRIVER: type[Driver] | None = None  # Textual's own choice
+class ReportParser(XTermParser):
+    """Textual's parser of keys, with the terminal's reports taken out first."""
 
-if sys.platform != "win32":
+    def __init__(self, on_report: Callable[[Report], None], debug: bool = False) -> None:
+        super().__init__(debug)
+        self._reports = ReportFilter(on_report)
+        self._fed_at = monotonic()
+
+    def feed(self, data: str) -> Iterable[Message]:
+        self._fed_at = monotonic()
+        keys = self._reports.feed(data)
+        return super().feed(keys) if keys else ()
+
+    def tick(self) -> Iterable[Message]:
+        if monotonic() - self._fed_at >= POLL_SECONDS:
+            yield from self.feed("")
+        yield from super().tick()
+
+
+class ReportingDriver(Driver):
+    @property
+    def _terminal_app(self) -> TerminalApp:
+        return cast(TerminalApp, self._app)
+
+    def _report(self, report: Report) -> None:
+        self._loop.call_soon_threadsafe(self._terminal_app.terminal_reported, report)
+
+
+if sys.platform == "win32":
+    from textual.drivers import win32
+    from textual.drivers.windows_driver import WindowsDriver
+
+    class QueryingDriver(ReportingDriver, WindowsDriver):
+        """Textual's driver for Windows, taught to query the terminal."""
+
+        def start_application_mode(self) -> None:
+            # Its input thread makes a parser by this name, and offers no other way in.
+            win32.XTermParser = partial(ReportParser, self._report)  # type: ignore[attr-defined, assignment]
+            super().start_application_mode()
+            self.write(QUERIES)
+
+else:
     from textual.drivers.linux_driver import LinuxDriver
 
-    class QueryingDriver(LinuxDriver):
+    class QueryingDriver(ReportingDriver, LinuxDriver):
         """Textual's driver for Linux and macOS, taught to query the terminal and to tell of a suspension."""
 
         _suspended = False
-
-        @property
-        def _terminal_app(self) -> TerminalApp:
-            return cast(TerminalApp, self._app)
 
         @property
         def _has_terminal(self) -> bool:
@@ -97,24 +136,17 @@ if sys.platform != "win32":
                     self._loop.call_soon_threadsafe(self._terminal_app.resumed)
 
         def run_input_thread(self) -> None:
-            parser = XTermParser()
-            reports = ReportFilter(self._report)
+            parser = ReportParser(self._report)
             decoder = codecs.getincrementaldecoder("utf-8")("replace")
             while not self.exit_event.is_set():
                 typed = terminal.read_input(self.fileno, POLL_SECONDS)
                 if typed is None:
                     os.kill(os.getpid(), signal.SIGHUP)
                     return
-                keys = reports.feed(decoder.decode(typed))
-                for event in (*(parser.feed(keys) if keys else ()), *parser.tick()):
+                for event in (*parser.feed(decoder.decode(typed)), *parser.tick()):
                     self.process_message(event)
 
         def _get_terminal_size(self) -> tuple[int, int]:
             """Textual asks standard output, which no longer leads to the terminal."""
             cols, rows = os.get_terminal_size(self.fileno)
             return cols or FALLBACK_COLS, rows or FALLBACK_ROWS
-
-        def _report(self, report: Report) -> None:
-            self._loop.call_soon_threadsafe(self._terminal_app.terminal_reported, report)
-
-    DRIVER = QueryingDriver

@@ -26,6 +26,7 @@ from asciicam.ui.reports import Report
 
 BAR_ROWS = 2
 BAR_REFRESH_SECONDS = 0.5
+HELD_FRAME_SECONDS = 0.5  # between the recorded copies of a picture that stands still
 RELEASE_SECONDS = 1  # how long Ctrl-Z waits for a camera or a live stream to be let go
 
 
@@ -95,6 +96,7 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self._player.on_failure = lambda failure: self.call_soon(self.leave, 0, failure)
         self._messages.on_change = lambda: self.call_soon(self._refresh_bars)
         self.set_interval(BAR_REFRESH_SECONDS, self._refresh_bars)
+        self.set_interval(HELD_FRAME_SECONDS, self._record_held_frame)
         self._player.start()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -157,7 +159,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
 
     def action_toggle_recording(self) -> None:
         if self._player.latest:
-            self._recorder.toggle(self._player.latest)
+            self._record_held_frame()
+            self._recorder.toggle(self._player.held or self._player.latest)
 
     def action_toggle_pause(self) -> None:
         self._player.transport.toggle_pause()
@@ -188,6 +191,11 @@ class Viewer(TerminalApp, inherit_bindings=False):
 
     def action_interrupt(self) -> None:
         self.leave(exit_status(signal.SIGINT))
+
+    def _record_held_frame(self) -> None:
+        """Sound is recorded as frames reach it."""
+        if held := self._player.held:
+            self._recorder.add_frame(held)
 
     # What is drawn.
 

@@ -11,9 +11,10 @@ def _bind(keys: str, action: str, hint: str, help: str, label: str | None = None
 
 
 # The two columns of the help. Bindings with the same help share a row.
+# Under the kitty keyboard protocol the keypad has names of its own: add, subtract, equal, separator and decimal.
 PICTURE = [
-    _bind("plus,equals_sign", "change_cols(1)", "size", "more, fewer columns", label="+"),
-    _bind("minus", "change_cols(-1)", "size", "more, fewer columns", label="-"),
+    _bind("plus,equals_sign,add,equal", "change_cols(1)", "size", "more, fewer columns", label="+"),
+    _bind("minus,subtract", "change_cols(-1)", "size", "more, fewer columns", label="-"),
     _bind("0", "fit", "fit", "fit the terminal"),
     _bind("t", "next_style", "style", "next style"),
     _bind("c", "toggle_colour", "colour", "colour on, off"),
@@ -28,8 +29,8 @@ PLAYBACK = [
     _bind("space", "toggle_pause", "pause", "pause"),
     _bind("left", "skip(-5)", "seek", "seek 5 s"),
     _bind("right", "skip(5)", "seek", "seek 5 s"),
-    _bind("comma", "step(-1)", "step", "step one frame", label=","),
-    _bind("full_stop", "step(1)", "step", "step one frame", label="."),
+    _bind("comma,separator", "step(-1)", "step", "step one frame", label=","),
+    _bind("full_stop,decimal", "step(1)", "step", "step one frame", label="."),
     _bind("left_square_bracket", "change_speed(-1)", "speed", "slower, faster", label="["),
     _bind("right_square_bracket", "change_speed(1)", "speed", "slower, faster", label="]"),
     _bind("l", "toggle_loop", "loop", "loop"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import monotonic
 
-from asciicam.errors import printable
+from asciicam.errors import printable, redact
 
 SHOWN_SECONDS = 4
 
@@ -24,7 +24,7 @@ class Messages:
 
     def say(self, message: str) -> None:
         """Show it for a while."""
-        self._text = printable(message)
+        self._text = redact(printable(message))
         self._until = monotonic() + SHOWN_SECONDS
         self.on_change()
 

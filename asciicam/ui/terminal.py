@@ -61,7 +61,7 @@ class TerminalOutput(io.TextIOBase):
 
 def take_keyboard(screen: int) -> None:
     """Textual reads keys from descriptor 0, which may have been a pipe with the video in it."""
-    if not os.isatty(0):
+    if os.name == "nt" or not os.isatty(0):  # Windows calls NUL a terminal
         try:
             os.dup2(os.open("CONIN$" if os.name == "nt" else "/dev/tty", os.O_RDWR), 0)
         except OSError:
