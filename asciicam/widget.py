@@ -1,7 +1,9 @@
 """`AsciiVideo`: a video, a picture or a camera in any Textual layout, through Textual's public API only."""
 
 import asyncio
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from asciicam.convert.background import in_background, settle
 from asciicam.convert.video import PathOrUrl, Video, log_notice, open_video
 from asciicam.errors import AsciicamError, printable
 from asciicam.options import MAX_COLS, Background
@@ -56,6 +59,12 @@ class AsciiVideo(Widget):
             super().__init__()
             self.error = error
 
+    @dataclass
+    class Opened(Message, bubble=False):
+        """From the thread that opens the source to the widget itself."""
+
+        opening: Future[Video]
+
     def __init__(
         self,
         source: PathOrUrl | None = None,
@@ -79,7 +88,10 @@ class AsciiVideo(Widget):
         self._on_notice = notify
         self._renderer = Renderer(**{"cols": MAX_COLS, "mirror": camera is not None, **settings})
         self._follows_theme = "background" not in settings
-        self._video: Video | None = None
+        self._opening: Future[Video] | None = None
+        # What the controls asked for before there was a player.
+        self._start_time = 0.0
+        self._start_paused = False
         self._player: Player | None = None
         self._picture_size: tuple[int, int] | None = None  # in pixels
         self._cells: TextFrame | None = None  # the frame, centred in the widget
@@ -91,17 +103,21 @@ class AsciiVideo(Widget):
 
     @property
     def paused(self) -> bool:
-        return self._player is not None and self._player.transport.paused
+        return self._player.transport.paused if self._player else self._start_paused
 
     def toggle_pause(self) -> None:
         """At the end, play again."""
         if self._player:
             self._player.transport.toggle_pause()
+        else:
+            self._start_paused = not self._start_paused
 
     def seek(self, time: float) -> None:
         """To so many seconds from the start."""
         if self._player:
             self._player.transport.seek(time)
+        else:
+            self._start_time = time
 
     def adjust(self, **settings: Any) -> None:
         """Change some of `Renderer`'s settings."""
@@ -115,16 +131,31 @@ class AsciiVideo(Widget):
         self.error = None
         self.watch(self.app, "theme", self._follow_theme)
         cols = min(self._renderer.cols, self.app.size.width)
+        open_source = partial(
+            open_video, self._source, camera=self._camera, cols=cols, reconnect=True, notify=self._on_notice
+        )
+        if self._camera is None:
+            self._opening = in_background(open_source, "opening")
+        else:
+            self._opening = Future()
+            settle(self._opening, open_source)  # here, since macOS asks for permission only on the main thread
+        self._opening.add_done_callback(lambda opening: self.post_message(self.Opened(opening)))
+
+    def on_ascii_video_opened(self, message: Opened) -> None:
+        if message.opening is not self._opening:
+            return
         try:
-            self._video = open_video(
-                self._source, camera=self._camera, cols=cols, reconnect=True, notify=self._on_notice
-            )
+            source = message.opening.result().source
         except AsciicamError as error:
             self._fail(error)
             return
-        self._player = Player(self._video.source, self._renderer, self._on_notice, loop=self._looping, muted=self._mute)
+        self._player = Player(source, self._renderer, self._on_notice, loop=self._looping, muted=self._mute)
         self._player.on_change = self._post_change
         self._player.on_failure = self._post_change
+        self.seek(self._start_time)
+        if self._start_paused:
+            self.toggle_pause()
+        self._fit(self.size)
         self._player.start()
 
     async def on_unmount(self) -> None:
@@ -152,9 +183,12 @@ class AsciiVideo(Widget):
         self.post_message(self.Changed(error))
 
     async def _stop(self) -> None:
-        if self._player and self._video:
+        if self._player:
             self._player.transport.close()  # first, or it would take the closed source for a failure
-            self._video.close()
+        if self._opening:
+            self._opening.add_done_callback(_close_opened)
+            self._opening = None
+        if self._player:
             await asyncio.to_thread(self._player.close, JOIN_SECONDS)
 
     def _fail(self, error: AsciicamError) -> None:
@@ -226,3 +260,8 @@ class AsciiVideo(Widget):
             self.refresh()
         elif changed_rows := np.flatnonzero(self._cells.differs_from(before).any(axis=1)).tolist():
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed_rows))
+
+
+def _close_opened(opening: Future[Video]) -> None:
+    if opening.exception() is None:
+        opening.result().close()

@@ -10,11 +10,11 @@ from textual.app import App
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label
 
-from asciicam import Renderer
+from asciicam import Renderer, Video
 from asciicam.outputs.screen import centred
 from asciicam.widget import AsciiVideo
 from tests.media import disc, frames_of, quadrants
-from tests.scripted import PATIENCE
+from tests.scripted import PATIENCE, Scripted
 
 
 class Host(App):
@@ -153,3 +153,34 @@ def test_a_failure_is_shown_as_text_and_the_app_goes_on(photo, fault):
 def test_a_bad_setting_is_refused_at_once(photo):
     with pytest.raises(ValueError, match="style must be"):
         AsciiVideo(photo, style="oils")
+
+
+@pytest.fixture
+def slow_source(monkeypatch):
+    """Its opening waits for `source.ready`."""
+    source = Scripted()
+    source.ready, source.closed = threading.Event(), threading.Event()
+    source.close = source.closed.set
+    monkeypatch.setattr("asciicam.widget.open_video", lambda *_, **__: source.ready.wait(PATIENCE) and Video(source))
+    return source
+
+
+def test_the_app_and_the_controls_work_while_the_source_opens(slow_source):
+    video = AsciiVideo("slow.tif")
+
+    async def check(_):
+        video.seek(7)
+        video.toggle_pause()
+        assert video.paused
+        slow_source.ready.set()
+        await until(lambda: video.frame)
+        assert video.paused and slow_source.starts == [7]
+
+    run(Host(video), check)
+    assert slow_source.closed.is_set()
+
+
+def test_a_source_that_opens_after_the_app_has_gone_is_closed(slow_source):
+    run(Host(AsciiVideo("slow.tif")), lambda pilot: pilot.pause(0))
+    slow_source.ready.set()
+    assert slow_source.closed.wait(PATIENCE) and not slow_source.starts
