@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import media
-from tests.terminal import Terminal
+from tests.systems import WINDOWS
 
 settings.register_profile(
     "seeded",
@@ -29,6 +29,10 @@ def beeps(tmp_path_factory):
 @pytest.fixture
 def terminal(tmp_path):
     """Starts the real command in a pseudo-terminal, in an empty folder."""
+    if WINDOWS:
+        pytest.skip("POSIX only: a pseudo-terminal")
+    from tests.terminal import Terminal
+
     started = []
 
     def start(*arguments, **options):

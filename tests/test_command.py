@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 from tests.media import COMMAND, asciicam, disc, fails_with
+from tests.systems import posix_only
 
 
 def test_a_pipe_gets_every_frame_as_plain_rows(clip):
@@ -47,6 +48,21 @@ def test_head_ends_it_quietly():
     assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+def test_output_can_be_thrown_away():
+    for arguments in (["--demo", "--frames", "2"], ["--info"]):
+        done = subprocess.run([*COMMAND, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=120)
+        assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_missing_visual_cpp_runtime_is_one_line(tmp_path):
+    module = "onnxruntime_pybind11_state"
+    failure = f"raise ImportError('DLL load failed while importing {module}: not found', name='{module}')"
+    (tmp_path / "onnxruntime.py").write_text(failure)
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    fails_with(asciicam("--demo", env={"PYTHONPATH": path}), "Visual C++")
+
+
+@posix_only("sending signals")
 def test_a_signal_ends_it_even_when_nobody_reads_the_pipe():
     process = subprocess.Popen([*COMMAND, "--demo", "--loop"], stdout=subprocess.PIPE)
     process.stdout.readline()

@@ -1,7 +1,6 @@
 """`asciicam.open` and `asciicam.save`, and the programs that show them."""
 
 import json
-import os
 import re
 import shutil
 import signal
@@ -155,7 +154,7 @@ def test_ctrl_c_during_a_write_waits_for_it_and_the_file_is_kept(tmp_path, monke
 
     def interrupted_write(writer, *arguments):
         if writer.frames == 2:
-            os.kill(os.getpid(), signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
         write(writer, *arguments)
 
     monkeypatch.setattr(TextWriter, "_write_frame", interrupted_write)
