@@ -49,6 +49,23 @@ class Scripted(Source):
             yield Frame(IMAGE, index / RATE, 1 / RATE)
 
 
+class OnePicture(Scripted):
+    """With long sound, a second at a time."""
+
+    def __init__(self, seconds, stored_last):
+        super().__init__(seconds, has_sound=True)
+        self.stored_last = stored_last
+        self.heard = 0
+
+    def read(self, start=0.0, sound=False):
+        picture = [Frame(IMAGE, 0, 1 / RATE)]
+        yield from [] if self.stored_last else picture
+        for second in range(round(start), self.seconds if sound else 0):
+            self.heard = second
+            yield Sound(np.zeros((SAMPLE_RATE, 2), np.int16), second)
+        yield from picture if self.stored_last else []
+
+
 def until(condition):
     deadline = time.monotonic() + PATIENCE
     while not condition():

@@ -139,6 +139,7 @@ def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):
 
     models = installed(sys.executable, "-c", "from asciicam.render.models import MODELS; print(MODELS)")
     assert Path(models.strip()) == site / "asciicam/models"
-    assert installed(site / "bin/asciicam", "disc.png") == asciicam(tmp_path / "disc.png").stdout
-    installed(site / "bin/asciicam", "disc.png", "--model", "inception", "--cols", "12", "-o", "page.html")
+    [command] = site.glob("*/asciicam.exe" if os.name == "nt" else "bin/asciicam")
+    assert installed(command, "disc.png") == asciicam(tmp_path / "disc.png").stdout
+    installed(command, "disc.png", "--model", "inception", "--cols", "12", "-o", "page.html")
     assert (site / "asciicam/ui/app.tcss").exists()

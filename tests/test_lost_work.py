@@ -1,6 +1,7 @@
 """However a save ends, what was written plays, and the earlier file is whole."""
 
 import errno
+import io
 import json
 import os
 import re
@@ -13,7 +14,6 @@ import pytest
 from PIL import Image, ImageSequence
 
 from asciicam import AsciicamError, Renderer, Video, save
-from asciicam.outputs import mp4
 from asciicam.outputs.draft import Draft
 from asciicam.outputs.files import saving
 from tests.media import COMMAND, asciicam, disc, fails_with, frames_of
@@ -117,9 +117,15 @@ def test_a_failed_mp4_keeps_its_sound_and_is_not_locked(beeps, tmp_path, monkeyp
     assert not list(tmp_path.iterdir())
 
 
-def test_an_mp4_with_no_room_for_its_final_copy_is_still_complete(beeps, tmp_path, monkeypatch):
-    monkeypatch.setattr(mp4, "_defragment", no_room)
+@pytest.mark.parametrize("room", [0, 10_000])
+def test_an_mp4_with_no_room_for_its_final_copy_is_still_complete(beeps, tmp_path, monkeypatch, capfd, room):
+    class Cramped(io.FileIO):
+        def write(self, data):
+            return no_room() if "partial-2" in str(self.name) and self.tell() >= room else super().write(data)
+
+    monkeypatch.setattr(io, "FileIO", Cramped)
     save(beeps, tmp_path / "a.mp4", Renderer(20))
+    assert b"moof" in (tmp_path / "a.mp4").read_bytes() and not capfd.readouterr().err
     assert [(path.name, frames_in(path)) for path in tmp_path.iterdir()] == [("a.mp4", 100)]
 
 

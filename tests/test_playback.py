@@ -22,7 +22,7 @@ from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, Sound, Source
 from asciicam.sources.opening import open_source
 from tests import servers
 from tests.media import flash_and_beep, number_of, numbered, write_clip
-from tests.scripted import PATIENCE, Scripted, until
+from tests.scripted import PATIENCE, OnePicture, Scripted, until
 
 LONG_TONE = Sound(np.full((SAMPLE_RATE * 20, 2), 1000, np.int16), 0)
 
@@ -227,6 +227,15 @@ def test_a_frame_limit_does_not_count_redraws(play):
     assert not reached
     player.transport.step(1)
     until(lambda: reached)
+
+
+@pytest.mark.parametrize("stored_last", [False, True])
+def test_long_sound_under_one_picture_is_read_as_it_plays(play, stored_last):
+    source = OnePicture(3600, stored_last)
+    play(source, paused=True)
+    until(lambda: source.heard >= 30)
+    time.sleep(0.2)
+    assert source.heard < 35
 
 
 def test_a_source_that_asks_to_loop_loops(play):

@@ -17,9 +17,9 @@ from asciicam.options import EXTENSIONS
 from asciicam.outputs.files import WRITERS, saving
 from asciicam.outputs.mp4 import Mp4Writer
 from asciicam.outputs.raster import rasterise
-from asciicam.sources.base import Frame, Sound
+from asciicam.sources.base import Frame
 from tests.media import asciicam, disc, fails_with, frames_of, quadrants, write_clip
-from tests.scripted import IMAGE, Scripted
+from tests.scripted import IMAGE, OnePicture, Scripted
 
 
 def saved(source, path, *options):
@@ -173,18 +173,10 @@ def test_a_loop_of_links_is_one_line(clip, tmp_path):
         fails_with(asciicam(clip, "-o", tmp_path / name, "--force"), "cannot write", "symbolic links")
 
 
-class OnePicture(Scripted):
-    """With a minute of sound."""
-
-    def _items(self):
-        yield Frame(IMAGE, 0, 0.04)
-        for self.heard in range(60):
-            yield Sound(np.zeros((48000, 2), np.int16), self.heard)
-
-
+@pytest.mark.parametrize("stored_last", [False, True])
 @pytest.mark.parametrize(("options", "seconds"), [({}, 60), ({"end": 15.5}, 15.5), ({"end": 70, "loop": True}, 70)])
-def test_long_sound_under_one_picture_is_written_as_it_comes(tmp_path, monkeypatch, options, seconds):
-    source, waiting, add_sound = OnePicture(has_sound=True), [], Mp4Writer.add_sound
+def test_long_sound_under_one_picture_is_written_as_it_comes(tmp_path, monkeypatch, stored_last, options, seconds):
+    source, waiting, add_sound = OnePicture(60, stored_last), [], Mp4Writer.add_sound
 
     def watched(writer, sound):
         waiting.append(source.heard - sound.time)
@@ -195,3 +187,24 @@ def test_long_sound_under_one_picture_is_written_as_it_comes(tmp_path, monkeypat
     assert max(waiting) < 20
     with av.open(path) as result:
         assert [float(s.duration * s.time_base) for s in result.streams] == pytest.approx([seconds] * 2, abs=0.05)
+
+
+@pytest.mark.parametrize("suffix", [".gif", ".mp4"])
+def test_a_frame_of_another_shape_is_fitted_in_whole_and_a_long_pause_is_kept(tmp_path, suffix):
+    wide, tall = (Renderer(40, style="shaded", cell_aspect=2.3).render(quadrants(96, height)) for height in (54, 108))
+    with saving(path := tmp_path / f"a{suffix}", "title") as writer:
+        writer.add_frame(wide, 0)
+        writer.add_frame(tall, 700, 1)
+    first, *_, last = frames_of(path)
+
+    def inked_columns(frame):
+        return (frame.image.planes((40, 10), None).luma.max(axis=0) > 20).sum()
+
+    assert last.time == pytest.approx(700)
+    assert (inked_columns(first), inked_columns(last)) == pytest.approx((40, 20), abs=2)
+
+
+def test_it_says_when_it_cannot_loop(tmp_path):
+    said = []
+    save(Video(Scripted(0.08, "pipe")), tmp_path / "a.txt", Renderer(8), loop=True, frames=9, notify=said.append)
+    assert said == ["scripted can be read only once, so it was not looped"]

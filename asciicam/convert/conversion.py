@@ -10,13 +10,12 @@ from typing import TypeAlias
 
 from asciicam.convert.notices import RendererNotices
 from asciicam.convert.timeline import Excerpt, FirstFrame, timeline
+from asciicam.convert.tracks import MAX_WAITING_SOUND
 from asciicam.outputs.base import Writer
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, TICK, Frame, Notify, Sound, Source
 
 Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
-
-MAX_WAITING_SOUND = 10  # seconds; with more than this, the picture is taken to be standing still
 
 
 @dataclass
@@ -49,6 +48,8 @@ class Conversion:
                 notices.check(self.renderer)
                 if self.writer.frames == self.excerpt.frames:
                     return
+        if self.excerpt.loop and not self.source.seekable and self.writer.end < self.excerpt.length:
+            self.notify(f"{self.source.name} can be read only once, so it was not looped")
         if self._sounds and self._sounds[-1].end > self.writer.end + SOUND_LEAD:
             self.writer.end = min(self._sounds[-1].end, self.excerpt.length)  # the last frame stays under the sound
         with self.uninterrupted():

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from asciicam.convert.read_ahead import read_ahead
+from asciicam.convert.tracks import in_step
 from asciicam.render.image import Image
 from asciicam.sources.base import SOUND_LEAD, Frame, Items, Source
 
@@ -51,7 +52,7 @@ def timeline(source: Source, excerpt: Excerpt, sound: bool, scale: Callable[[Ima
         pass_start = sound_end = end
         first = True
         depth = LIVE_READ_AHEAD if source.live else READ_AHEAD
-        with closing(read_ahead(_scaled(source.read(start, sound), scale), depth)) as items:
+        with closing(read_ahead(_scaled(in_step(source, start, sound), scale), depth)) as items:
             for item in items:
                 offset = pass_start if source.live else pass_start - start
                 if isinstance(item, Frame) and first:

@@ -5,7 +5,6 @@ from PIL import GifImagePlugin, Image
 
 from asciicam.outputs import raster
 from asciicam.outputs.base import THEMES, Writer
-from asciicam.outputs.screen import centred
 from asciicam.render.frame import TextFrame
 
 CELL_WIDTH = 8  # pixels; narrower than in other formats, since a GIF compresses badly
@@ -25,7 +24,10 @@ TRAILER = b";"
 
 
 class GifWriter(Writer):
-    """A frame is written when the next arrives, since its delay comes first in the file."""
+    """A frame is written when the next arrives, since its delay comes first in the file.
+
+    The first frame sets the size. Later ones of another size are fitted into it.
+    """
 
     _waiting: TextFrame
     _shown: TextFrame | None = None
@@ -33,11 +35,12 @@ class GifWriter(Writer):
 
     def _write_frame(self, frame: TextFrame, time: float) -> None:
         if not self.frames:
-            self._size = frame.size
-            self._cell = raster.cell_size(frame, widest=CELL_WIDTH)
+            cols, rows = frame.size
+            cell_width, cell_height = raster.cell_size(frame, widest=CELL_WIDTH)
+            self._size = (cols * cell_width, rows * cell_height)
         elif self._ticks_until(time) >= SHORTEST_DELAY:
             self._write_waiting(until=time)
-        self._waiting = centred(frame, self._size)
+        self._waiting = frame
 
     def _finish(self) -> None:
         self._write_waiting(until=self.end)
@@ -59,21 +62,26 @@ class GifWriter(Writer):
         self.destination.append(b"".join(header + blocks), TRAILER)
         self._shown = self._waiting
         self._ticks_written += delay
+        if delay == LONGEST_DELAY:
+            self._write_waiting(until)
 
     def _changes(self, frame: TextFrame) -> Image.Image:
         """A paletted picture of the cells that differ from those on show."""
-        changed = frame.differs_from(self._shown) if self._shown else np.ones(frame.glyphs.shape, bool)
+        known = self._shown if self._shown and self._shown.size == frame.size else None
+        changed = frame.differs_from(known) if known else np.ones(frame.glyphs.shape, bool)
         changed[0, 0] = True  # a frame cannot be empty
         reduced = Image.fromarray(raster.inks(frame)[changed][None]).quantize(INKS, Image.Quantize.FASTOCTREE)
         paper = np.array(THEMES[frame.background].paper)
         colours = np.reshape(reduced.getpalette() or [], (-1, 1, 3))[:INKS]
         palette = paper + (colours - paper) * np.linspace(0, 1, SHADES)[:, None]
 
+        cell = raster.cell_size(frame, self._size, CELL_WIDTH)
         first_shade = np.full(changed.shape, UNCHANGED, np.uint8)
         first_shade[changed] = np.asarray(reduced)[0] * SHADES
-        shade = raster.coverage(frame, self._cell) // (256 // SHADES)
+        shade = raster.coverage(frame, cell) // (256 // SHADES)
         # Bare paper takes one index whatever the ink, which compresses far better.
-        indices = raster.enlarged(first_shade, self._cell) * (shade > 0) + shade
-        picture = Image.fromarray(indices | raster.enlarged(~changed * np.uint8(UNCHANGED), self._cell))
+        indices = raster.enlarged(first_shade, cell) * (shade > 0) + shade
+        indices |= raster.enlarged(~changed * np.uint8(UNCHANGED), cell)
+        picture = Image.fromarray(raster.letterboxed(indices, self._size))
         picture.putpalette(palette.astype(np.uint8).tobytes().ljust(PALETTE_BYTES, b"\0"))
         return picture

@@ -50,10 +50,12 @@ def yuv420p(frame: TextFrame, size: Size) -> Array:
     """
     width, height = size
     cell = raster.cell_size(frame, size)
-    coverage = _letterboxed(raster.coverage(frame, cell), size)
+    coverage = raster.letterboxed(raster.coverage(frame, cell), size)
     half_size = (width // 2, height // 2)
     half_coverage = cv2.resize(coverage, half_size, interpolation=cv2.INTER_AREA)
-    luma, *chroma = (_letterboxed(raster.enlarged(inks, cell), size) for inks in cv2.split(_yuv(raster.inks(frame))))
+    luma, *chroma = (
+        raster.letterboxed(raster.enlarged(inks, cell), size) for inks in cv2.split(_yuv(raster.inks(frame)))
+    )
     halved = [cv2.resize(inks, half_size, interpolation=cv2.INTER_AREA) for inks in chroma]
     paper = _yuv(np.array([[THEMES[frame.background].paper]], np.uint8)).ravel().tolist()
     planes = map(_blended, [luma, *halved], [coverage, half_coverage, half_coverage], paper)
@@ -67,18 +69,6 @@ def _yuv(rgb: Array) -> Array:
 def _blended(inks: Array, coverage: Array, paper: int) -> Array:
     inked = cv2.multiply(inks, coverage, scale=1 / 255)
     return cv2.addWeighted(inked, 1, coverage, -paper / 255, paper)
-
-
-def _letterboxed(plane: Array, size: Size) -> Array:
-    width, height = size
-    if plane.shape == (height, width):
-        return plane
-    plane = plane[:height, :width]
-    spare_height = height - plane.shape[0]
-    spare_width = width - plane.shape[1]
-    top = spare_height // 2
-    left = spare_width // 2
-    return np.pad(plane, ((top, spare_height - top), (left, spare_width - left)))
 
 
 def _macroblocks(size: Size) -> int:

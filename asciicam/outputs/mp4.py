@@ -4,6 +4,7 @@ It is written in fragments, so that it plays however it is cut short. At the end
 MP4 with the index at the front, as browsers and chat apps want it.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -34,6 +35,7 @@ FRAGMENTED = {
     "flush_packets": "1",
     "max_interleave_delta": "1",
 }
+NO_DECODING = {"skip_frame": "all"}
 PRIMING = 1024  # samples that AAC puts before the sound; fragments have no place for a time before zero
 MAX_DRIFT = SAMPLE_RATE // 50  # samples by which sound may be off its time before it is padded or cut
 # The most that an index takes.
@@ -79,7 +81,8 @@ class Mp4Writer(Writer):
             self._mux(self._audio.encode(None))
         self._container.close()
         self._write_fragments()
-        with suppress(OSError):  # with no room for a copy, the fragments are still a complete file
+        # With no room for a copy, the fragments are still a complete file.
+        with suppress(OSError):
             self.destination.rewrite(partial(_defragment, packets=self._packets))
 
     def _open(self, first: TextFrame) -> None:
@@ -132,13 +135,26 @@ class Mp4Writer(Writer):
 
 
 def _defragment(fragmented: BinaryIO, plain: BinaryIO, packets: int) -> None:
+    failures: list[OSError] = []
+
+    def guarded(method: Callable[..., int], *arguments: object) -> int | None:
+        """PyAV would print the errors that reach it in a row."""
+        try:
+            return method(*arguments)
+        except OSError as error:
+            failures.append(error)
+            return None
+
+    output = SimpleNamespace(write=partial(guarded, plain.write), seek=partial(guarded, plain.seek), tell=plain.tell)
     options = {"moov_size": str(INDEX_BYTES + INDEX_BYTES_PER_PACKET * packets)}
-    with av.open(fragmented, "r", "mp4", {"skip_frame": "all"}) as source, av.open(plain, "w", "mp4", options) as copy:
+    with av.open(fragmented, "r", "mp4", NO_DECODING) as source, av.open(output, "w", "mp4", options) as copy:
         tracks = [copy.add_stream_from_template(track, opaque=True) for track in source.streams]
         for packet in source.demux():
-            if packet.pts is None:
-                continue
+            if packet.pts is None or failures:
+                break
             if packet.stream.type == "audio":
                 packet.pts = packet.dts = packet.pts - PRIMING
             packet.stream = tracks[packet.stream.index]
             copy.mux(packet)
+    if failures:
+        raise failures[0]

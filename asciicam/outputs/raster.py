@@ -15,13 +15,15 @@ from asciicam.render.frame import TextFrame
 CELL_WIDTH = 10  # pixels
 LONGEST_SIDE = 4096  # what hardware video decoders accept
 LONGEST_PNG_SIDE = 8192
+ROUNDS_DOWN = 0.5  # of a pixel: a cell may be this much taller than its room, and still fit once rounded
 COMPRESSION_LEVEL = 3  # zlib's, which favours speed
 
 
 def cell_size(frame: TextFrame, bounds: Size = (LONGEST_SIDE, LONGEST_SIDE), widest: int = CELL_WIDTH) -> Size:
     """The largest cell with which the frame stays within `bounds`."""
     cols, rows = frame.size
-    width = max(1, int(min(widest, bounds[0] / cols, bounds[1] / rows / frame.cell_aspect)))
+    tallest = bounds[1] // rows + ROUNDS_DOWN
+    width = max(1, int(min(widest, bounds[0] / cols, tallest / frame.cell_aspect)))
     return width, max(1, min(round(width * frame.cell_aspect), bounds[1] // rows))
 
 
@@ -48,6 +50,19 @@ def rasterise(frame: TextFrame, cell: Size) -> Array:
     colours = enlarged(255 - inks(frame) if on_paper else inks(frame), cell)
     pixels = cv2.multiply(colours, cv2.cvtColor(coverage(frame, cell), cv2.COLOR_GRAY2RGB), scale=1 / 255)
     return 255 - pixels if on_paper else pixels
+
+
+def letterboxed(plane: Array, size: Size) -> Array:
+    """In the middle of zeros of exactly that size."""
+    width, height = size
+    if plane.shape == (height, width):
+        return plane
+    plane = plane[:height, :width]
+    spare_height = height - plane.shape[0]
+    spare_width = width - plane.shape[1]
+    top = spare_height // 2
+    left = spare_width // 2
+    return np.pad(plane, ((top, spare_height - top), (left, spare_width - left)))
 
 
 class PngWriter(Writer):

@@ -1,5 +1,6 @@
 """One pass over a source, from a seek to the next."""
 
+from asciicam.convert.tracks import in_step
 from asciicam.sources.base import Frame, Sound, Source
 
 
@@ -9,7 +10,7 @@ class Reading:
     def __init__(self, source: Source, start: float, generation: int) -> None:
         self.generation = generation
         self.end = 0.0  # of everything taken so far
-        self._items = source.read(start, sound=True)
+        self._items = in_step(source, start, sound=True)
         self._next: Frame | Sound | None = None
 
     def peek(self) -> Frame | Sound | None:
