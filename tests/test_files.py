@@ -1,6 +1,5 @@
 """Files as people have them: upright, in proportion, in the right colours, whatever their name or state."""
 
-import resource
 import shutil
 import struct
 import zlib
@@ -24,6 +23,7 @@ from tests.media import (
     quadrants,
     write_clip,
 )
+from tests.systems import posix_only
 
 
 def assert_shows(path, expected, tolerance=8):
@@ -255,8 +255,11 @@ def test_flipped_bits_give_frames_or_a_clear_error(tmp_path, clip):
     assert True in outcomes and any("broken packet" in str(outcome) for outcome in outcomes)
 
 
+@posix_only("a limit on memory")
 def test_sizes_past_the_limits_are_refused_in_little_memory(tmp_path):
     def capped():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
     Image.new("L", (1, 60000)).save(tmp_path / "tall.png")
