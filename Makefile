@@ -1,34 +1,35 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --python $(BIN)/python --quiet --compile-bytecode --constraints constraints.txt --editable
+INSTALL := $(PYTHON) scripts/start.py --install
+# TensorFlow's wheels differ in the h5py that they ask for, and a universal resolution reads only one of them.
+H5PY := "h5py<3.15; python_version < '3.14'" "h5py>=3.15.1,<3.16; python_version >= '3.14'"
 
-.PHONY: run test bench pins
+.PHONY: run test bench pins wheels viewer-installed all-installed
 
-run: .venv/viewer-installed
+run: viewer-installed
 	$(BIN)/asciicam --demo
 
-test: .venv/all-installed
+test: all-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
-bench: .venv/all-installed
+bench: all-installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# These two install nothing once uv is there, so that they work while the pins do not.
 pins: $(BIN)/uv
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file constraints.txt
+	printf '%s\n' $(H5PY) | $(BIN)/uv pip compile pyproject.toml --overrides - --all-extras --universal \
+		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
+	$(MAKE) wheels
 
-$(BIN)/uv:
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+wheels: $(BIN)/uv
+	$(BIN)/python scripts/check_wheels.py
 
-.venv/viewer-installed: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) .
-	touch $@
+viewer-installed $(BIN)/uv:
+	@$(INSTALL)
 
-.venv/all-installed: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) '.[train,dev,webgpu]'
-	touch $@
+all-installed:
+	@$(INSTALL) train dev webgpu
