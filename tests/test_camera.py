@@ -84,8 +84,28 @@ def test_other_systems(monkeypatch, name, listing):
     monkeypatch.setattr(cameras, "SYSTEM", name)
     monkeypatch.setattr(cameras, "_ask", lambda *_: listing)
     assert cameras.names() == {0: "Front"}
-    assert "Privacy" in cameras.diagnose(0, opened=False) and "busy" in cameras.diagnose(0, opened=True)
+    assert "busy" in cameras.diagnose(0, opened=True)
+    assert ("Privacy" if name == "darwin" else "busy") in cameras.diagnose(0, opened=False)
     assert "no camera 1" in cameras.diagnose(1, opened=False)
+
+
+@pytest.mark.parametrize("switch", cameras.WINDOWS_SWITCHES)
+def test_on_windows_only_a_privacy_switch_forbids_a_camera(monkeypatch, switch):
+    monkeypatch.setattr(cameras, "SYSTEM", "win32")
+    monkeypatch.setattr(cameras, "_ask", lambda *command: "Value REG_SZ Deny" if switch in command else "Front")
+    assert "not permitted" in cameras.diagnose(0, opened=False)
+
+
+@pytest.mark.parametrize("name", ["linux", "win32"])
+def test_settings_are_made_in_the_order_that_the_system_needs(monkeypatch, name):
+    monkeypatch.setattr(cameras, "SYSTEM", name)
+    with Camera(0, 200, print, reconnect=False) as source:
+        frames = source.read()
+        next(frames)
+    first, *size, last = Capture.last
+    assert size == [cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT]
+    assert ((last, first) if name == "win32" else (first, last)) == (cv2.CAP_PROP_FOURCC, cv2.CAP_PROP_FPS)
+    assert Capture.open_now == 0
 
 
 def test_an_unplugged_camera_is_reported_and_picked_up_again():

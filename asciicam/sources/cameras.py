@@ -8,8 +8,13 @@ from pathlib import Path
 
 from asciicam.errors import printable
 
-SYSFS, DEVICES = Path("/sys/class/video4linux"), Path("/dev")
+SYSFS = Path("/sys/class/video4linux")
+DEVICES = Path("/dev")
 WINDOWS_QUERY = "(Get-CimInstance Win32_PnPEntity -Filter \"PNPClass='Camera'\").Name"
+WINDOWS_CONSENT = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
+# The privacy switches for the machine, for the user, and for the user's desktop programs.
+WINDOWS_SWITCHES = (rf"HKLM\{WINDOWS_CONSENT}", rf"HKCU\{WINDOWS_CONSENT}", rf"HKCU\{WINDOWS_CONSENT}\NonPackaged")
+ASKING_SECONDS = 20
 SYSTEM = sys.platform
 
 
@@ -48,22 +53,26 @@ def diagnose(number: int, opened: bool) -> str:
         return reason
     if number not in names():
         return _missing(number)
-    # These systems refuse to open a forbidden camera, but open a busy one and then give no frames.
-    if not opened and SYSTEM != "linux":
+    if _is_forbidden(opened):
         settings = "System Settings" if SYSTEM == "darwin" else "Settings"
         return f"camera {number} is not permitted; allow your terminal under {settings} > Privacy & Security > Camera"
     return f"camera {number} is busy; close the other program that is using it"
 
 
+def _is_forbidden(opened: bool) -> bool:
+    if SYSTEM == "win32":  # where a busy camera fails to open, just as a forbidden one does
+        return any("Deny" in _ask("reg", "query", switch, "/v", "Value") for switch in WINDOWS_SWITCHES)
+    return SYSTEM == "darwin" and not opened
+
+
 def _missing(number: int) -> str:
     others = ", ".join(f"{other} ({name})" for other, name in names().items() if other != number)
-    return f"there is no camera {number}; " + (
-        f"use --webcam with {others}" if others else "plug one in, or try --demo"
-    )
+    advice = f"use --webcam with {others}" if others else "plug one in, or try --demo"
+    return f"there is no camera {number}; {advice}"
 
 
 def _ask(*command: str) -> str:
     try:
-        return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=20).stdout
+        return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=ASKING_SECONDS).stdout
     except (OSError, subprocess.TimeoutExpired):
         return ""
