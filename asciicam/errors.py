@@ -6,7 +6,7 @@ from contextlib import suppress
 
 # A path keeps only one of the two slashes. A URL with spaces in it runs on to the last word that may hold a secret.
 _URL = re.compile(
-    r"(?P<scheme>(?<![a-z])[a-z]+://|\b(?:https?|rtsps?):[/\\]+)(?P<rest>\S*(?:(?:(?!://).)*[?#@&]\S*)?)", re.I
+    r"(?P<scheme>(?<![a-z0-9])[a-z0-9]+://|\b(?:https?|rtsps?):[/\\]+)(?P<rest>\S*(?:(?:(?!://).)*[?#@&]\S*)?)", re.I
 )
 _AUTHORITY_AND_PATH = re.compile(r"(?:(?P<user>[^/?#]*)@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
 _HOST = re.compile(r"(?:\[[^\]]*\]|[^:]*)(?::\d*)?")

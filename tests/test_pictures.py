@@ -168,6 +168,26 @@ def test_a_profile_that_is_broken_unsuitable_or_srgb_changes_nothing(read, profi
     assert np.array_equal(read(encoded(quadrants(), "PNG", icc_profile=profile))[0].image.pixels, quadrants())
 
 
+def with_code_points(kind, colour, primaries, transfer):
+    data = encoded(flat(*colour), kind, quality=98, color_primaries=primaries, transfer_characteristics=transfer)
+    if kind == "PNG":
+        return with_chunk(data, b"cICP", bytes([primaries, transfer, 0, 1]))
+    at = data.index(b"colrnclx") + 8
+    return data[:at] + struct.pack(">HH", primaries, transfer) + data[at + 4 :]
+
+
+@pytest.mark.parametrize("kind", ["PNG", "AVIF", "HEIF"])
+def test_display_p3_that_is_stated_by_number(read, kind):
+    [frame] = read(with_code_points(kind, (200, 100, 60), primaries=12, transfer=13))
+    assert frame.image.pixels[9, 9].tolist() == pytest.approx((215, 93, 46), abs=5)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "HEIF"])
+def test_an_hdr_picture_is_tone_mapped(read, kind):
+    [frame] = read(with_code_points(kind, (148, 148, 148), primaries=9, transfer=16))
+    assert corners(frame.image).min() > 195
+
+
 def test_a_profile_in_a_videos_frames_does_not_crash():
     done = asciicam("-", "--cols", 20, input=encoded(disc(), "PNG", icc_profile=ADOBE_RGB) * 3)
     assert (done.returncode, done.stdout.count("\f")) == (0, 2)

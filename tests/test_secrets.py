@@ -17,6 +17,7 @@ from tests.media import asciicam, fails_with
         ("http://127.0.0.1:80/v.mp4?user=a@b.example&token=SECRET", "http://127.0.0.1:80/v.mp4"),
         ("https://host.example/v.mp4#SECRET", "https://host.example/v.mp4"),
         ("https://host.example?SECRET", "https://host.example"),
+        ("s3://key:SECRET@bucket/v.mp4", "s3://bucket/v.mp4"),
         ("rtsp://me:SECRET@[::1]:554/live", "rtsp://[::1]:554/live"),
         ("HTTP://me:SE@CRET@host/a@2x.png", "HTTP://..."),
         ("http://me:SE/CRET@host/v.mp4", "http://..."),

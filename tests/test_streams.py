@@ -112,6 +112,10 @@ def test_a_local_file_never_opens_the_network(web, tmp_path):
 def test_a_remote_playlist_never_opens_a_local_file(web, tmp_path):
     playlist(tmp_path / "remote.m3u8", f"file:{write_clip(tmp_path / 'private.ts', [disc()] * 5)}")
     fails_with(asciicam(f"{web.url}/remote.m3u8"))
+    (tmp_path / "script.ts").write_text("ffconcat version 1.0\nfile private.ts\n")
+    playlist(tmp_path / "remote.m3u8", "script.ts")
+    fails_with(asciicam(f"{web.url}/remote.m3u8", cwd=tmp_path))
+    assert "/private.ts" not in web.requests
 
 
 def test_standard_input(tmp_path, terminal):

@@ -30,9 +30,9 @@ def items_of(name, start=0):
     return [item for item in items if isinstance(item, Frame)], [item for item in items if isinstance(item, Sound)]
 
 
-def part(folder, suffix, first, clock=0):
+def part(folder, suffix, first, clock=0, **options):
     """One second with sound, its frames numbered from `first` and its timestamps from `clock`."""
-    options = {"output_ts_offset": str(clock)}
+    options["output_ts_offset"] = str(clock)
     codecs = MPEG_2 if suffix == "vob" else {}
     pictures = [numbered(first + index) for index in range(25)]
     return write_clip(
@@ -69,6 +69,14 @@ def test_a_seek_in_joined_recordings_finds_the_frame_that_plays_then(joined, mea
             assert [number_of(frame) for frame in sought] == [number_of(frame) for frame in played[index:]]
             assert sought[0].time == pytest.approx(played[index].time)
     assert items_of(joined, 1.5)[1][0].time == pytest.approx(1.5, abs=0.05)
+
+
+def test_a_recording_may_go_on_under_new_stream_numbers(tmp_path):
+    path = tmp_path / "joined.ts"
+    path.write_bytes(part(tmp_path, "ts", 0) + part(tmp_path, "ts", 25, mpegts_start_pid="300"))
+    frames, sounds = items_of(path)
+    assert number_of(frames[-1]) == 49
+    assert (frames[-1].time, sounds[-1].end) == pytest.approx((2, 2), abs=0.2)
 
 
 def test_a_long_pause_in_a_webm_with_no_duration_stays_and_can_be_sought(tmp_path):
@@ -160,11 +168,12 @@ def test_what_is_flagged_as_interlaced_is_deinterlaced(tmp_path, flagged):
         picture[1::2, 16 * index + 8 : 16 * index + 16] = 255
 
     def flag(video):
+        video.codec_context.colorspace = 1
         video.codec_context.options["x264-params"] = "tff=1" if flagged else ""
 
     frames = frames_of(write_clip(tmp_path / "a.mkv", pictures, setup=flag))
     assert [frame.time for frame in frames] == pytest.approx([0, 0.04, 0.08, 0.12])
-    assert {frame.image.size for frame in frames} == {(64, 48)}
+    assert {(frame.image.size, frame.image.frame.colorspace) for frame in frames} == {((64, 48), 1)}
     assert all((combing(frame) < 15) == flagged for frame in frames)
 
 

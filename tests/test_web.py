@@ -59,6 +59,21 @@ def test_a_connection_that_died_silently_during_a_pause_is_resumed(server, monke
     assert download.span(5, 5) == b"56789"
 
 
+def test_a_request_that_is_hung_up_on_is_made_again(server, video):
+    server.special["/v"] = lambda handler: len(server.requests) > 1 and handler.reply_with_range(video)
+    assert numbers(f"{server.url}/v") == ALL
+
+
+def test_a_chunked_reply(server, video):
+    def answer(handler):
+        handler.protocol_version = "HTTP/1.1"
+        parts = [video[:7], video[7:999], video[999:], b""]
+        handler.reply(200, b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in parts), Transfer_Encoding="chunked")
+
+    server.special["/v"] = answer
+    assert numbers(f"{server.url}/v") == ALL
+
+
 def test_what_cannot_be_resumed_is_an_error(server, video):
     server.special["/no-ranges"] = lambda handler: handler.reply(200, video[:999], Content_Length=len(video))
     server.special["/dead"] = lambda handler: handler.reply_with_range(video, sent=0)

@@ -40,7 +40,7 @@ Items: TypeAlias = Generator[Frame | Sound, None, None]
 class Source(ABC):
     """A stream learns most of these facts only once it has given its first frame."""
 
-    name: str  # safe to show: no control characters, no password
+    name: str  # safe to show: no control characters, and no password, query or fragment
     duration: float | None = None
     live: bool = False  # it goes on whether or not anyone is watching
     seekable: bool = True  # `read` may be called again, from any time
@@ -101,4 +101,5 @@ def too_large(name: str) -> AsciicamError:
 
 def clock_time(seconds: float) -> str:
     minutes, seconds = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

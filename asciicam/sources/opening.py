@@ -42,7 +42,8 @@ class Deferred(Source):
         self._readers.close()
 
     def _read(self, start: float, sound: bool) -> Items:
-        source = self._source = self._source or _open_route(self._route, self._notify)
+        source = self._source or _open_route(self._route, self._notify)
+        self._source = source
         with closing(source.read(start, sound)) as items:
             for item in items:
                 self._copy_facts(source)

@@ -16,17 +16,16 @@ class Readers:
         self._name = name
         self._release = release
         self._lock = threading.RLock()  # the garbage collector may end a forgotten read at any point
-        self._idle: set[Items] = set()
-        self._busy: set[Items] = set()
+        self._busy: dict[Items, bool] = {}  # every read, and whether it is at work on an item
 
     def track(self, items: Items) -> Items:
         """The same items, until the source is closed."""
         if self.closed:
             raise AsciicamError(f"{self._name} is closed; open it again")
         try:
-            while self._move(items, self._busy):
+            while self._mark(items, busy=True):
                 item = next(items, None)
-                if item is None or not self._move(items, self._idle):
+                if item is None or not self._mark(items, busy=False):
                     return
                 yield item
         finally:
@@ -35,25 +34,23 @@ class Readers:
     def close(self) -> None:
         with self._lock:
             self.closed = True
-            while self._idle:
-                self._idle.pop().close()
+            for items in [items for items, busy in self._busy.copy().items() if not busy]:
+                self._end(items)
             if not self._busy:
                 self._release()
 
-    def _move(self, items: Items, state: set[Items]) -> bool:
+    def _mark(self, items: Items, busy: bool) -> bool:
         """False if the source is closed."""
         with self._lock:
-            if self.closed:
-                return False
-            self._idle.discard(items)
-            self._busy.discard(items)
-            state.add(items)
-            return True
+            if not self.closed:
+                self._busy[items] = busy
+            return not self.closed
 
     def _end(self, items: Items) -> None:
-        self._move(items, self._busy)
-        items.close()
+        if self._mark(items, busy=True):
+            items.close()  # outside the lock, as a camera or a stream may take its time
         with self._lock:
-            self._busy.discard(items)
+            items.close()
+            self._busy.pop(items, None)
             if self.closed and not self._busy:
                 self._release()

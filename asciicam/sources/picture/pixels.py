@@ -3,8 +3,6 @@
 import io
 import struct
 from contextlib import nullcontext
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -13,11 +11,9 @@ from PIL import ExifTags, Image
 from asciicam.arrays import Array
 from asciicam.render.image import ArrayImage
 from asciicam.sources.base import check_size
+from asciicam.sources.picture.colours import converter
 from asciicam.sources.picture.pillow import quietly
 from asciicam.sources.routes.content import Content, Cursor
-
-if TYPE_CHECKING:
-    from PIL.ImageCms import ImageCmsTransform
 
 ENOUGH_PIXELS = 2800  # on the shorter side, for the largest grid
 TURNS = {  # by EXIF orientation
@@ -51,7 +47,7 @@ def upright(picture: Image.Image, content: Content) -> ArrayImage:
     picture = _eight_bits(picture, content, deep_colour)
     if (factor := min(picture.size) // ENOUGH_PIXELS) > 1:
         picture = picture.reduce(factor)
-    picture = _in_srgb(picture, profile)
+    picture = _in_srgb(picture, profile, content)
     if orientation in TURNS:
         picture = picture.transpose(TURNS[orientation])
     return ArrayImage(np.asarray(picture), stored[::-1] if sideways else stored)
@@ -124,31 +120,13 @@ def _stretched(levels: Array) -> Array:
     return cv2.convertScaleAbs(levels, alpha=scale, beta=-black * scale)
 
 
-def _in_srgb(picture: Image.Image, profile: object) -> Image.Image:
+def _in_srgb(picture: Image.Image, profile: object, content: Content) -> Image.Image:
     """In RGB or RGBA."""
-    colours = picture.mode.removesuffix("A")
-    transform = _to_srgb(profile, colours) if profile and isinstance(profile, bytes) else None
-    if transform:
-        return _with_alpha_of(picture, transform.apply(_converted(picture, colours)))
-    return _converted(picture, "RGB" if picture.mode == colours else "RGBA")
-
-
-@lru_cache(maxsize=4)
-def _to_srgb(profile: bytes, mode: str) -> "ImageCmsTransform | None":
-    """None if the profile is broken, is for other channels, or is sRGB under one of its many names."""
-    from PIL import ImageCms
-
-    try:
-        own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        # Without its cache of the last pixel, a transform can serve several threads.
-        transform = ImageCms.buildTransform(
-            own, ImageCms.createProfile("sRGB"), mode, "RGB", flags=ImageCms.Flags.NOCACHE
-        )
-    except (OSError, ImageCms.PyCMSError):
-        return None
-    sample = Image.frombytes(mode, (256, 1), np.random.default_rng(0).bytes(256 * len(mode)))
-    change = np.asarray(transform.apply(sample), np.int16) - np.asarray(sample.convert("RGB"))
-    return transform if np.abs(change).max() > 1 else None
+    opaque = picture.mode.removesuffix("A")
+    convert = converter(profile, opaque, content)
+    if convert:
+        return _with_alpha_of(picture, convert(_converted(picture, opaque)))
+    return _converted(picture, "RGB" if picture.mode == opaque else "RGBA")
 
 
 def _converted(picture: Image.Image, mode: str) -> Image.Image:

@@ -12,7 +12,7 @@ from asciicam.render.image import ArrayImage
 from asciicam.sources import formats
 from asciicam.sources.base import Frame, Items, Notify, Source, check_size, from_time, too_large
 from asciicam.sources.formats import Format
-from asciicam.sources.picture import mending
+from asciicam.sources.picture import colours, mending
 from asciicam.sources.picture.pillow import Unidentified, open_image
 from asciicam.sources.picture.pixels import read_deep_tiff, upright
 from asciicam.sources.readers import Readers
@@ -89,6 +89,10 @@ def open_picture(content: Content, kind: Format, held: ExitStack, notify: Notify
         from asciicam.sources.picture.svg import draw_svg
 
         return Picture(draw_svg(content, notify), content.name)
+    if kind in (*TILED, "Png") and colours.code_points(content).hdr:
+        if b"grid" not in content.span(0, colours.HEADER_BYTES):
+            return None  # to be tone-mapped as a video's frames are
+        notify(f"{content.name} is a tiled HDR picture, which is not tone-mapped and will look pale")
     failures = []
     for version, caveat in mending.versions(content, kind):
         try:

@@ -45,7 +45,7 @@ def tls_context() -> ssl.SSLContext:
 def root_cause(error: BaseException) -> BaseException:
     """HTTP libraries wrap the socket's error several times over, in messages that hold the whole URL."""
     while cause := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
-        if isinstance(error, ssl.SSLCertVerificationError | TimeoutError):
+        if isinstance(error, ssl.SSLCertVerificationError | TimeoutError) or getattr(error, "strerror", None):
             break
         error = cause
     return error

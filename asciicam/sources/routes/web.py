@@ -2,7 +2,7 @@
 
 import re
 import time
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes, urljoin, urlsplit
@@ -69,7 +69,8 @@ class WebRoute(Route):
     def _send(self, url: str, position: int, own_host: bool) -> requests.Response:
         parts = urlsplit(url)
         url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-        return self._session.get(
+        get = partial(
+            self._session.get,
             url,
             headers={"Range": f"bytes={position}-"},
             auth=self._auth if own_host else None,
@@ -78,6 +79,13 @@ class WebRoute(Route):
             allow_redirects=False,
             stream=True,
         )
+        try:
+            return get()
+        except requests.ConnectionError as error:
+            # A server may close a connection that was kept alive just as it is used again.
+            if not isinstance(urls.root_cause(error), ConnectionResetError):
+                raise
+        return get()
 
     def _answer_challenge(self, response: requests.Response) -> bool:
         """False if there is no password, or it has been tried."""

@@ -60,7 +60,8 @@ class Demuxer:
         self.timeline = Timeline(self._shift if shift is None else shift, self._breaks(joined))
 
     def packets(self) -> Iterator[Timed]:
-        for packet in self._undamaged_packets():
+        packets = self._undamaged_packets()
+        for packet in _in_place(packets) if self.format == "mpegts" else packets:
             tick = self._ticks[packet.stream_index]
             if packet.stream_index not in self._chosen:
                 end = ((packet.pts or 0) + (packet.duration or 0)) * tick + self._shift
@@ -115,3 +116,14 @@ class Demuxer:
         if broadcast or (self.live and "webm" not in self.format):
             return Breaks(back, LEAP_SECONDS if self.audio or self.live else SILENT_LEAP_SECONDS)
         return Breaks(back)
+
+
+def _in_place(packets: Iterator[Any]) -> Iterator[Any]:
+    """When a stream goes on under a new number, FFmpeg gives its last packet under the old one only at the very end."""
+    positions: dict[int, int] = {}
+    for packet in packets:
+        if packet.pos is None:
+            yield packet
+        elif packet.pos >= positions.get(packet.stream_index, 0):
+            positions[packet.stream_index] = packet.pos
+            yield packet

@@ -66,9 +66,8 @@ class Deinterlacer:
 
 
 def _layout(frame: VideoFrame) -> str:
-    """As the arguments of FFmpeg's `buffer` filter."""
-    shape = f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}"
-    return f"{shape}:colorspace={frame.colorspace}:range={frame.color_range}:time_base=1/1000"
+    """As the arguments of FFmpeg's `buffer` filter, which would refuse some colour spaces that files state."""
+    return f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}:time_base=1/1000"
 
 
 def _graph(frame: VideoFrame, name: str, arguments: str) -> Graph:

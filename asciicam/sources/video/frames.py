@@ -19,7 +19,8 @@ FULL_HD = 1920 * 1080
 ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own drop the alpha
 REPEAT_SECONDS = 1  # a frame this little behind the last has a repeated timestamp, and one further a wrong one
 REPEAT_SHARE = 0.25  # of the usual gap, by which a repeated timestamp is moved on
-MAX_REPLAYED_PACKETS = 600
+MAX_RECENT_BYTES = 16_000_000
+PACKET_BYTES = 1000  # what an empty one costs to keep
 
 
 class FrameDecoder:
@@ -35,9 +36,8 @@ class FrameDecoder:
         self._pixel_aspect = float(demuxer.video.sample_aspect_ratio or 1)
         # A container that contradicts the codec does so on purpose.
         self._aspect_is_fixed = self._pixel_aspect != float(self._codec.sample_aspect_ratio or 1)
-        self._recent: list[Any] = []  # the packets since the last key frame that came out
-        self._inside: set[int] = set()  # the timestamps of those whose frames have not come out
-        self._repeats: set[int] = set()  # and of those whose frames will come out a second time
+        self._recent = _Recent()
+        self._repeats: set[int] = set()  # the timestamps of frames that will come out a second time
 
     def prime(self, first: Timed) -> None:
         """Before a seek. Only the first packet names the encoder, whose bugs the decoder has to work around."""
@@ -50,12 +50,7 @@ class FrameDecoder:
         packet.pts = _stamp(timed.time)
         packet.dts = _stamp(timed.decoding_time)
         packet.duration = _stamp(timed.duration) or 0
-        if len(self._recent) == MAX_REPLAYED_PACKETS:
-            self._recent.clear()
-            self._inside.clear()
-        if packet.pts is not None and (self._recent or packet.is_keyframe):
-            self._recent.append(packet)
-            self._inside.add(packet.pts)
+        self._recent.add(packet)
         return self._finished(self._decode(packet))
 
     def flush(self) -> list[Frame]:
@@ -66,14 +61,14 @@ class FrameDecoder:
 
         A decoder gives them up only if told that the stream has ended, so it is then fed its recent packets again.
         """
-        if not any(stamp <= time * SECOND for stamp in self._inside):
+        if not any(stamp <= time * SECOND for stamp in self._recent.pending):
             return self._finished([], flush=True)
         drained = [frame for frame in self._decode(None) if frame.pts is not None]
         due = [frame for frame in drained if frame.pts <= time * SECOND]
-        self._inside = {frame.pts for frame in drained[len(due) :]}
-        self._repeats = {packet.pts for packet in self._recent} - self._inside
+        self._recent.pending = {frame.pts for frame in drained[len(due) :]}
+        self._repeats = {packet.pts for packet in self._recent.packets} - self._recent.pending
         self._codec.flush_buffers()
-        for packet in self._recent:
+        for packet in self._recent.packets:
             due += self._decode(packet)
         return self._finished(due, flush=True)
 
@@ -93,7 +88,7 @@ class FrameDecoder:
         ready = []
         for frame in frames:
             self._demuxer.damaged_packets += frame.is_corrupt
-            self._forget_up_to(frame)
+            self._recent.came_out(frame)
             if self._orientation is None:
                 self._orientation = orientation_of(frame)
             # The decoder learns of a new aspect a few frames before the key frame that brings it comes out.
@@ -107,13 +102,6 @@ class FrameDecoder:
         return [
             Frame(VideoImage(each.frame, orientation, each.pixel_aspect), each.time, each.duration) for each in ready
         ]
-
-    def _forget_up_to(self, frame: VideoFrame) -> None:
-        self._inside.discard(frame.pts)
-        if frame.key_frame and frame.pts in (stamps := [packet.pts for packet in self._recent]):
-            first = stamps.index(frame.pts)
-            del self._recent[:first]
-            self._inside.difference_update(stamps[:first])
 
     def _time_of(self, frame: VideoFrame) -> float:
         """Later than the last frame's, even if timestamps are missing or repeated."""
@@ -134,6 +122,34 @@ class FrameDecoder:
         duration = frame.duration / SECOND
         longest = (self._demuxer.duration or LEAP_SECONDS) + 1
         return duration if 0 < duration < longest else self._demuxer.usual_gap
+
+
+class _Recent:
+    """The packets since the last key frame that came out, which can put a decoder back in the state it was in."""
+
+    def __init__(self) -> None:
+        self.packets: list[Any] = []
+        self.pending: set[int] = set()  # the timestamps of those whose frames have not come out
+        self._bytes = 0
+
+    def add(self, packet: Any) -> None:
+        if packet.pts is not None and (self.packets or packet.is_keyframe):
+            self.packets.append(packet)
+            self.pending.add(packet.pts)
+            self._bytes += packet.size + PACKET_BYTES
+        if self._bytes > MAX_RECENT_BYTES:
+            self._drop(len(self.packets))
+
+    def came_out(self, frame: VideoFrame) -> None:
+        self.pending.discard(frame.pts)
+        if frame.key_frame:
+            self._drop(next((index for index, packet in enumerate(self.packets) if packet.pts == frame.pts), 0))
+
+    def _drop(self, count: int) -> None:
+        for packet in self.packets[:count]:
+            self.pending.discard(packet.pts)
+            self._bytes -= packet.size + PACKET_BYTES
+        del self.packets[:count]
 
 
 def _stamp(time: float | None) -> int | None:

@@ -45,7 +45,8 @@ class ContentMedium(Medium):
         options = {} if thorough else QUICK_START
         # Only a camera sends pictures as parts. Anything else in a pipe comes as fast as it is made.
         if not container.sized and (self._route.remote or self._kind == "multipart"):
-            content = container.timed_content = TimedContent(content)
+            content = TimedContent(content)
+            container.timed_content = content
             if self._kind in ("multipart", "sequence"):
                 options = ONE_FRAME
         container.held.callback(content.close)

@@ -12,6 +12,7 @@ KEY = "#EXT-X-KEY"
 DISCONTINUITY = "#EXT-X-DISCONTINUITY"
 ROLES: dict[str, Role] = {RENDITION: "playlist", KEY: "key", "#EXT-X-MAP": "header"}
 ATTRIBUTE = re.compile(r'([A-Z0-9-]+)=(?:"([^"]*)"|([^,]*))')
+URI = re.compile(r'\bURI=(?:"[^"]*"|[^,]*)')
 NUMBER = re.compile(r"\d{1,12}(?:\.\d*)?")
 
 
@@ -23,7 +24,7 @@ class Line(NamedTuple):
     end: float = 0.0
 
     def referring_to(self, reference: str) -> str:
-        return self.text.replace(f'"{self.reference}"', f'"{reference}"') if self.text.startswith("#") else reference
+        return URI.sub(lambda _: f'URI="{reference}"', self.text) if self.text.startswith("#") else reference
 
 
 def split(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import av
+import numpy as np
 
 from asciicam.sources.base import SAMPLE_RATE, Sound
 from asciicam.sources.video.demuxer import Demuxer
@@ -22,8 +23,11 @@ class SoundDecoder:
                 time = self.end if frame.time is None else frame.time + timed.shift
                 frame.pts = None
                 for converted in self._resample(frame):
-                    sound = Sound(converted.to_ndarray().reshape(-1, 2), time)
-                    time = self.end = sound.end
+                    # Several times faster than `to_ndarray`.
+                    samples = np.frombuffer(bytearray(converted.planes[0]), np.int16, 2 * converted.samples)
+                    sound = Sound(samples.reshape(-1, 2), time)
+                    self.end = sound.end
+                    time = sound.end
                     yield sound
         except (av.FFmpegError, ValueError):
             self._demuxer.damaged_packets += 1

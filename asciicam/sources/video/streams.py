@@ -29,7 +29,8 @@ def choose_audio(container: InputContainer, video: VideoStream) -> AudioStream |
         # PyAV lists no programmes, but FFmpeg looks within a related stream's before it looks anywhere else.
         own = container.streams.best("audio", video)
         if own is None:
-            tracks = [track for track in tracks if not track.sample_rate]  # FFmpeg skips those yet to be heard
+            # It passes over tracks that are yet to be heard.
+            tracks = [track for track in tracks if not track.codec_context.sample_rate]
         elif container.streams.best("video", own) is not video:
             tracks = []
         else:

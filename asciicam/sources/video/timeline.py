@@ -50,9 +50,10 @@ class Timeline:
 
     def place(self, packet: Any, tick: float, usual_duration: float) -> Timed:
         """`tick` is its stream's time base."""
-        track = self._tracks.get(packet.stream_index)
-        if track is None:
-            track = self._tracks[packet.stream_index] = _Track(self._shift)
+        index = packet.stream_index
+        if index not in self._tracks:
+            self._tracks[index] = _Track(self._shift)
+        track = self._tracks[index]
         shown = None if packet.pts is None else packet.pts * tick
         if packet.dts is not None:
             decoded = packet.dts * tick
