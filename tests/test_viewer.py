@@ -88,12 +88,12 @@ def test_a_video_plays_to_its_end_and_the_timeline_can_be_clicked(terminal, clip
 
 @pytest.mark.parametrize(
     ("how", "status"),
-    [("q", 0), ("\x03", 130), (signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGQUIT, 131)],
+    [("q", 0), ("\x03", 130), ("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129), ("SIGQUIT", 131)],
 )
 def test_leaving_restores_the_terminal_and_completes_a_recording(terminal, tmp_path, how, status):
     viewer = terminal("--demo").until("fps")
     viewer.type("r")
-    assert viewer.until("REC").finish(how) == status and viewer.restored
+    assert viewer.until("REC").finish(getattr(signal, how, how)) == status and viewer.restored
     [recording] = tmp_path.iterdir()
     assert frames_of(recording, notify=pytest.fail) and recording.name.encode() in viewer.output
 
