@@ -48,6 +48,7 @@ def system(monkeypatch, tmp_path):
     (tmp_path / "video0").touch()
     for name, value in {"SYSFS": node.parent, "DEVICES": tmp_path, "SYSTEM": "linux"}.items():
         monkeypatch.setattr(cameras, name, value)
+    monkeypatch.setattr(cameras.os, "O_NONBLOCK", 0, raising=False)  # Windows has none
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     monkeypatch.setattr(camera, "RETRY_SECONDS", 0)
     Capture.working, Capture.open_now = True, 0

@@ -12,6 +12,7 @@ from asciicam.sources.base import Frame
 from asciicam.sources.opening import open_source
 from asciicam.sources.readers import Readers
 from tests.media import numbered, write_clip
+from tests.systems import WINDOWS
 
 
 def animation(path, **options):
@@ -21,10 +22,16 @@ def animation(path, **options):
 
 
 def is_open(path):
+    if WINDOWS:
+        try:
+            path.rename(path.with_name("moved")).rename(path)
+        except PermissionError:
+            return True
+        return False
     return any(Path(os.path.realpath(link)) == path for link in Path("/proc/self/fd").iterdir())
 
 
-@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="it lists open files through /proc")
+@pytest.mark.skipif(not (WINDOWS or Path("/proc/self/fd").exists()), reason="it lists open files through /proc")
 @pytest.mark.parametrize("suffix", ["mp4", "gif"])
 @pytest.mark.parametrize("begun", [False, True])
 def test_closing_releases_the_file_and_ends_the_reads(tmp_path, suffix, begun):

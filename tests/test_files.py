@@ -194,9 +194,7 @@ def test_the_largest_stream_plays_and_cover_art_does_not(tmp_path):
         "[red].png",
         "видео 日本.MP4",
         "wrong.txt",
-        "a\x1b[2J\n.gif",
-        "concat:a|b",
-        "\udcff",
+        *(pytest.param(name, marks=posix_only("such names")) for name in ("a\x1b[2J\n.gif", "concat:a|b", "\udcff")),
     ],
 )
 def test_a_name_is_only_a_name(tmp_path, monkeypatch, clip, name):
@@ -219,7 +217,7 @@ def test_what_is_no_medium_gives_one_line(tmp_path):
     fails_with(asciicam(tmp_path / "empty.mp4"), "is empty")
     fails_with(asciicam(tmp_path), "is a folder")
     fails_with(asciicam(tmp_path / "notes.txt"), "not a video or a picture")
-    fails_with(asciicam(tmp_path / "gone\x1b[2J.mp4"), "No such file", "gone\\x1b[2J.mp4")
+    fails_with(asciicam(tmp_path / "gone\x1b[2J.mp4"), "cannot open", "gone\\x1b[2J.mp4")
 
 
 @pytest.mark.parametrize("suffix", ["mkv", "mp4", "gif"])

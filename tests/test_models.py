@@ -50,7 +50,7 @@ def test_a_model_that_misdescribes_itself_is_refused(tmp_path, entries, reason):
 def test_bad_model_files_give_one_line(tmp_path):
     (tmp_path / "junk.onnx").write_text("junk")
     fails_with(asciicam("--demo", "--model", tmp_path / "junk.onnx"), "junk.onnx", "refuses")
-    fails_with(asciicam("--demo", "--model", tmp_path / "none.onnx"), "none.onnx", "No such file")
+    fails_with(asciicam("--demo", "--model", tmp_path / "none.onnx"), "none.onnx", "cannot open")
 
 
 def test_a_users_model_runs_like_a_shipped_one_in_its_own_style(tmp_path):

@@ -52,6 +52,11 @@ def test_rtsp():
     assert (done.returncode, done.stdout.count("\f")) == (0, 4)
 
 
+def by_name(server):
+    """Wine 8 does not match a certificate to an IP address."""
+    return server.url.replace("127.0.0.1", "localhost")
+
+
 def test_certificates_are_verified(tmp_path, clip):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
@@ -59,7 +64,7 @@ def test_certificates_are_verified(tmp_path, clip):
     authority.issue_cert("127.0.0.1", "localhost").configure_cert(tls)
     with servers.http(clip.parent, tls) as server:
         fails_with(asciicam(f"{server.url}/{clip.name}"), "certificate")
-        assert asciicam(f"{server.url}/{clip.name}", env=trusting).stdout.count("\f") == 49
+        assert asciicam(f"{by_name(server)}/{clip.name}", env=trusting).stdout.count("\f") == 49
         authority.issue_cert("elsewhere.example").configure_cert(tls)
         for host in ("127.0.0.1", "localhost"):
             fails_with(asciicam(f"{server.url.replace('127.0.0.1', host)}/{clip.name}", env=trusting), "certificate")
@@ -68,10 +73,10 @@ def test_certificates_are_verified(tmp_path, clip):
 def test_the_certificate_of_a_playlists_segment_is_verified_too(web, tmp_path):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
-    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.issue_cert("localhost").configure_cert(tls)
     write_clip(tmp_path / "part.ts", [disc()] * 5)
     with servers.http(tmp_path, tls) as server:
-        playlist(tmp_path / "list.m3u8", f"{server.url}/part.ts")
+        playlist(tmp_path / "list.m3u8", f"{by_name(server)}/part.ts")
         fails_with(asciicam(f"{web.url}/list.m3u8"))
         assert not server.requests
         trusting = {"SSL_CERT_FILE": str(tmp_path / "authority.pem")}

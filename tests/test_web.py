@@ -204,7 +204,8 @@ def test_gzipped_playlists(server, tmp_path, headers):
 
 
 @pytest.mark.parametrize("options", [{"hls_segment_type": "fmp4"}, {"hls_flags": "single_file"}], ids=str)
-def test_fragments_and_byte_ranges(server, tmp_path, options):
+def test_fragments_and_byte_ranges(server, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)  # where FFmpeg puts init.mp4 on Windows
     path = hls(tmp_path, **options)
     for name in (path, f"{server.url}/list.m3u8"):
         assert numbers(name) == ALL
