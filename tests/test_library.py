@@ -69,7 +69,7 @@ def test_open_refuses_what_it_cannot_read(clip):
     with pytest.raises(asciicam.AsciicamError, match=r"cannot open gone\.mp4"):
         asciicam.open("gone.mp4")
     with pytest.raises(asciicam.AsciicamError, match="no camera 999"):
-        asciicam.open(camera=999)
+        next(iter(asciicam.open(camera=999)))  # only Linux knows before it is read
 
 
 def test_damage_is_logged(tmp_path, caplog):

@@ -1,6 +1,7 @@
 import base64
 import json
 import math
+import os
 import re
 import shutil
 import zlib
@@ -20,6 +21,7 @@ from asciicam.outputs.raster import rasterise
 from asciicam.sources.base import Frame
 from tests.media import asciicam, disc, fails_with, frames_of, quadrants, write_clip
 from tests.scripted import IMAGE, OnePicture, Scripted
+from tests.systems import WINDOWS, posix_only
 
 
 def saved(source, path, *options):
@@ -60,8 +62,9 @@ def test_cast_replays_with_the_sources_timing(clip, tmp_path, expected):
 
 
 def test_html_holds_every_frame_and_keeps_a_name_as_text(clip, tmp_path, expected):
-    page = saved(shutil.copy(clip, tmp_path / "<img src=x> $font.mp4"), tmp_path / "a.html").read_text()
-    assert "<title>&lt;img src=x&gt; $font.mp4</title>" in page and "http" not in page
+    name, title = ("&lt; $font", "&amp;lt; $font") if WINDOWS else ("<img src=x> $font", "&lt;img src=x&gt; $font")
+    page = saved(shutil.copy(clip, tmp_path / name), tmp_path / "a.html").read_text()
+    assert f"<title>{title}</title>" in page and "http" not in page
     changes = [zlib.decompress(base64.b64decode(packed)) for packed in re.findall(r',40,15,"(.*)"\]', page)]
     glyphs = np.cumsum([np.frombuffer(change, np.uint8)[:600] for change in changes], axis=0, dtype=np.uint8)
     assert np.array_equal(glyphs, [frame.glyphs.ravel() for frame in expected])
@@ -101,9 +104,9 @@ def test_a_file_is_replaced_only_with_force_and_the_input_never(clip, tmp_path):
     (earlier := tmp_path / "a.txt").write_text("precious")
     fails_with(asciicam(clip, "-o", earlier), "--force")
     assert earlier.read_text() == "precious" != saved(clip, earlier, "--force").read_text()
-    (link := tmp_path / "link.mp4").symlink_to(clip)
+    (os.link if WINDOWS else os.symlink)(clip, link := tmp_path / "link.mp4")
     fails_with(asciicam(clip, "-o", link, "--force"), "is the input")
-    fails_with(asciicam(clip, "-o", tmp_path / "no/such.gif"), "No such file")
+    fails_with(asciicam(clip, "-o", tmp_path / "no/such.gif"), "cannot write", "such.gif")
 
 
 def test_a_long_job_shows_a_progress_bar(terminal):
@@ -166,6 +169,7 @@ def test_mp4_stays_within_level_5_1(tmp_path, cols, rate):
     assert level <= 51 and 983_040 / 2 < macroblocks * max(rate, 30) <= 983_040
 
 
+@posix_only("symbolic links")
 def test_a_loop_of_links_is_one_line(clip, tmp_path):
     (tmp_path / "a.txt").symlink_to("b.txt")
     (tmp_path / "b.txt").symlink_to("a.txt")
