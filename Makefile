@@ -4,7 +4,7 @@ INSTALL := $(PYTHON) scripts/start.py --install
 # TensorFlow's wheels differ in the h5py that they ask for, and a universal resolution reads only one of them.
 H5PY := "h5py<3.15; python_version < '3.14'" "h5py>=3.15.1,<3.16; python_version >= '3.14'"
 
-.PHONY: run test bench pins wheels viewer-installed all-installed
+.PHONY: run test test-wine bench pins wheels viewer-installed all-installed
 
 run: viewer-installed
 	$(BIN)/asciicam --demo
@@ -33,3 +33,6 @@ viewer-installed $(BIN)/uv:
 
 all-installed:
 	@$(INSTALL) train dev webgpu
+
+test-wine: $(BIN)/uv
+	PATH="$(CURDIR)/$(BIN):$$PATH" scripts/test-under-wine $(ARGS)
