@@ -111,6 +111,15 @@ def test_hdr_is_not_washed_out(tmp_path, transfer, paper_white):
     assert shown[1, 1].min() > 195 and shown[0, 0, 0] > 5 * shown[0, 0, 1:].max()
 
 
+@pytest.mark.parametrize(("primaries", "expected"), [(1, (200, 100, 60)), (12, (215, 93, 46)), (9, (242, 77, 46))])
+def test_video_with_a_wide_gamut_is_converted(tmp_path, primaries, expected):
+    def tag(video):
+        video.codec_context.color_primaries = primaries
+
+    path = write_clip(tmp_path / "a.mp4", [np.full((48, 64, 3), (200, 100, 60), np.uint8)], setup=tag)
+    assert corners(frames_of(path)[0].image)[0, 0].tolist() == pytest.approx(expected, abs=6)
+
+
 def test_pixels_that_are_not_square(tmp_path):
     def stretch(video):
         video.codec_context.sample_aspect_ratio = Fraction(2)

@@ -7,6 +7,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,7 +15,8 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
-from asciicam import AsciicamError
+from asciicam import AsciicamError, Renderer
+from asciicam.sources import opening
 from asciicam.sources.opening import open_source
 from asciicam.sources.picture import load_picture
 from tests import servers
@@ -191,6 +193,53 @@ def test_an_hdr_picture_is_tone_mapped(read, kind):
 def test_a_profile_in_a_videos_frames_does_not_crash():
     done = asciicam("-", "--cols", 20, input=encoded(disc(), "PNG", icc_profile=ADOBE_RGB) * 3)
     assert (done.returncode, done.stdout.count("\f")) == (0, 2)
+
+
+def test_side_data_is_read_in_the_one_place_that_removes_the_profile_first():
+    package = Path(opening.__file__).parents[1]
+    readers = {path.name: path.read_text("utf-8").count(".side_data") for path in package.rglob("*.py")}
+    assert {name: count for name, count in readers.items() if count} == {"filters.py": 1}
+
+
+def turned(kind, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return encoded(quadrants(), kind, exif=exif)
+
+
+OPENED_BY_THE_CALLER = {
+    **{f"turned {kind}": lambda kind=kind: turned(kind, 6) for kind in ("JPEG", "PNG", "TIFF", "WEBP", "AVIF")},
+    "mirrored": lambda: turned("JPEG", 2),
+    "junk EXIF": lambda: with_junk_exif("WEBP"),
+    "Adobe RGB": lambda: encoded(flat(100, 160, 60), "JPEG", icc_profile=ADOBE_RGB),
+    "Adobe RGB with alpha": lambda: encoded(flat(100, 160, 60, 200), "PNG", icc_profile=ADOBE_RGB),
+    "CMYK": lambda: encoded(quadrants(), "JPEG", "CMYK"),
+    "16 bits": lambda: encoded(disc()[..., 0].astype(np.uint16) * 257, "PNG"),
+    "12 bits": lambda: encoded(disc()[..., 0].astype(np.uint16) * 16, "TIFF"),
+    "real values": lambda: encoded(disc()[..., 0].astype(np.float32) / 255, "TIFF"),
+}
+
+
+@pytest.mark.parametrize("case", OPENED_BY_THE_CALLER)
+def test_a_pillow_image_is_drawn_as_its_file_is_and_left_unchanged(read, case):
+    def drawn(picture):
+        frame = Renderer(24, "shaded").render(picture)
+        return frame.text, frame.colours.tolist()
+
+    data = OPENED_BY_THE_CALLER[case]()
+    picture = Image.open(io.BytesIO(data))
+    assert drawn(picture) == drawn(picture) == drawn(read(data)[0])
+    untouched = Image.open(io.BytesIO(data))
+    untouched.load()
+    assert (picture.mode, picture.size, picture.info) == (untouched.mode, untouched.size, untouched.info)
+    assert picture.tobytes() == untouched.tobytes()
+
+
+@pytest.mark.parametrize("mode", Image.MODES)
+def test_every_mode_of_pillow_is_drawn_unless_it_is_empty(mode):
+    assert Renderer(24, "shaded").render(Image.new(mode, (96, 64))).glyphs.shape == (8, 24)
+    with pytest.raises(ValueError, match="a picture must be"):
+        Renderer(24, "shaded").render(Image.new(mode, (0, 0)))
 
 
 def long_notes():

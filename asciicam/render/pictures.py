@@ -28,8 +28,10 @@ def as_image(picture: Any) -> Image:
     image = getattr(picture, "image", picture)
     if isinstance(image, Image):
         return image
-    if hasattr(picture, "getexif"):
-        picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    if hasattr(picture, "getexif") and all(picture.size):
+        from asciicam.render.pillow import from_pillow
+
+        return from_pillow(picture)
     pixels = np.asarray(picture)
     channels = pixels.shape[2:]
     if pixels.dtype != np.uint8 or pixels.ndim < 2 or channels not in ((), (1,), (3,), (4,)) or not pixels.size:

@@ -9,12 +9,13 @@ from PIL import Image
 
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
-from asciicam.sources import formats
+from asciicam.sources import colours, formats
 from asciicam.sources.base import Frame, Items, Notify, Source, check_size, from_time, too_large
 from asciicam.sources.formats import Format
-from asciicam.sources.picture import colours, mending
+from asciicam.sources.picture import mending
+from asciicam.sources.picture.code_points import HEADER_BYTES, code_points
 from asciicam.sources.picture.pillow import Unidentified, open_image
-from asciicam.sources.picture.pixels import read_deep_tiff, upright
+from asciicam.sources.picture.pixels import read_deep_tiff, read_pixels
 from asciicam.sources.readers import Readers
 from asciicam.sources.routes.content import Content
 from asciicam.sources.routes.local import open_local
@@ -64,7 +65,7 @@ class Animation(Source):
             try:
                 picture.seek(index)
                 check_size(self.name, *picture.size)
-                image = upright(picture, self._content)
+                image = read_pixels(picture, self._content)
             except EOFError:
                 break
             except AsciicamError:
@@ -89,8 +90,8 @@ def open_picture(content: Content, kind: Format, held: ExitStack, notify: Notify
         from asciicam.sources.picture.svg import draw_svg
 
         return Picture(draw_svg(content, notify), content.name)
-    if kind in (*TILED, "Png") and colours.code_points(content).hdr:
-        if b"grid" not in content.span(0, colours.HEADER_BYTES):
+    if kind in (*TILED, "Png") and code_points(content).transfer in colours.HDR:
+        if b"grid" not in content.span(0, HEADER_BYTES):
             return None  # to be tone-mapped as a video's frames are
         notify(f"{content.name} is a tiled HDR picture, which is not tone-mapped and will look pale")
     failures = []
@@ -132,7 +133,7 @@ def _decode(content: Content, kind: Format, held: ExitStack, notify: Notify) -> 
     picture = open_image(content, kind)
     check_size(content.name, *picture.size)
     if kind not in ANIMATED or not _has_second_frame(picture):
-        return Picture(upright(picture, content), content.name)
+        return Picture(read_pixels(picture, content), content.name)
     # A GIF counts its repeats, and the others their plays. Zero is for ever.
     count = picture.info.get("loop")
     loops = count is not None and (kind == "Gif" or count != 1)

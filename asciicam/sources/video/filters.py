@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import av
+import numpy as np
 from av import VideoFrame
 from av.filter import Graph
 
-from asciicam.sources.video_image import Orientation
+from asciicam.sources.video.image import Orientation
 
 
 class Decoded(NamedTuple):
@@ -19,10 +20,19 @@ class Decoded(NamedTuple):
 
 
 def orientation_of(frame: VideoFrame) -> Orientation:
-    """PyAV frees the name of an ICC profile twice if a frame's side data is looked at, so that goes first."""
+    """From its display matrix, since `frame.rotation` would hide mirroring.
+
+    Nothing else may look at a frame's side data: PyAV then frees the name of an ICC profile twice, and crashes.
+    """
     graph = _graph(frame, "sidedata", "mode=delete:type=ICC_PROFILE")
     graph.vpush(frame)
-    return Orientation.of(graph.vpull())
+    matrix = graph.vpull().side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return Orientation()
+    (a, b), (c, d) = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2].tolist()
+    if abs(b) > abs(a):
+        return Orientation(transpose=True, flip_x=c < 0, flip_y=b < 0)
+    return Orientation(flip_x=a < 0, flip_y=d < 0)
 
 
 class Deinterlacer:

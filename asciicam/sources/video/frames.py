@@ -10,8 +10,8 @@ from asciicam.sources.base import Frame
 from asciicam.sources.video import streams
 from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.filters import Decoded, Deinterlacer, orientation_of
+from asciicam.sources.video.image import Orientation, VideoImage
 from asciicam.sources.video.timeline import LEAP_SECONDS, Timed
-from asciicam.sources.video_image import Orientation, VideoImage
 
 SECOND = 10**9  # the unit in which times pass through the decoder, which only copies them
 LATEST = 10**9  # seconds that still fit a timestamp
