@@ -10,6 +10,7 @@ from asciicam import AsciicamError
 from asciicam.sources.routes import urls
 from tests import servers
 from tests.media import asciicam, disc, fails_with, frames_of, number_of, numbered, write_clip
+from tests.systems import WINDOWS
 
 
 @pytest.fixture
@@ -57,13 +58,20 @@ def by_name(server):
     return server.url.replace("127.0.0.1", "localhost")
 
 
+def show_root(authority, tls):
+    """Wine 8 refuses an unknown root only if the server sends it."""
+    if WINDOWS:
+        authority.configure_trust(tls)
+
+
 def test_certificates_are_verified(tmp_path, clip):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     trusting = {"SSL_CERT_FILE": str(tmp_path / "authority.pem")}
     authority.issue_cert("127.0.0.1", "localhost").configure_cert(tls)
+    show_root(authority, tls)
     with servers.http(clip.parent, tls) as server:
-        fails_with(asciicam(f"{server.url}/{clip.name}"), "certificate")
+        fails_with(asciicam(f"{by_name(server)}/{clip.name}"), "certificate")
         assert asciicam(f"{by_name(server)}/{clip.name}", env=trusting).stdout.count("\f") == 49
         authority.issue_cert("elsewhere.example").configure_cert(tls)
         for host in ("127.0.0.1", "localhost"):
@@ -74,6 +82,7 @@ def test_the_certificate_of_a_playlists_segment_is_verified_too(web, tmp_path):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     authority.issue_cert("localhost").configure_cert(tls)
+    show_root(authority, tls)
     write_clip(tmp_path / "part.ts", [disc()] * 5)
     with servers.http(tmp_path, tls) as server:
         playlist(tmp_path / "list.m3u8", f"{by_name(server)}/part.ts")
