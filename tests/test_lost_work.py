@@ -160,6 +160,26 @@ def test_nohup_protects_an_export(export, tmp_path):
     assert process.poll() is None
 
 
+@posix_only("nohup")
+def test_an_export_outlives_the_terminal_that_shows_its_progress(terminal, tmp_path):
+    immune = ["sh", "-c", 'trap "" HUP; exec "$@"', "sh", *COMMAND]
+    window = terminal(*ENDLESS, "--frames", 10**9, "-o", "a.cast", command=immune).until("Saving")
+    os.dup2(window.device, window.master)  # closing the window's end hangs up
+    draft = tmp_path / "a.partial.cast"
+    grown(draft, draft.stat().st_size + 10 * SOME_FRAMES)
+    window.process.terminate()
+    assert window.process.wait() == 143 and frames_in(tmp_path / "a.cast") > 2
+
+
+@posix_only("a limit on file sizes")
+def test_a_recording_that_fills_the_disk_is_kept_and_the_viewer_goes_on(terminal, tmp_path):
+    limited = ["sh", "-c", 'ulimit -f 400; exec "$@"', "sh", *COMMAND]
+    viewer = terminal("--demo", "--style", "shaded", command=limited, env={"PYTHONDONTWRITEBYTECODE": "1"})
+    viewer.until("fps").type("r")
+    assert viewer.until("cannot write").finish() == 0 and b"saved what was written" in viewer.output
+    assert [frames_in(path) > 2 for path in tmp_path.iterdir()] == [True]
+
+
 @pytest.mark.parametrize("cause", [KeyboardInterrupt(), AsciicamError("unplugged"), MemoryError()])
 def test_a_save_that_is_cut_short_replaces_nothing(tmp_path, cause):
     source, said = Scripted(), []

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.media import COMMAND, disc, frames_of, write_clip
+from tests.media import COMMAND, asciicam, disc, fails_with, frames_of, write_clip
 from tests.scripted import PATIENCE, until
 from tests.systems import windows_only
 
@@ -71,3 +71,9 @@ def test_the_viewer_adopts_the_terminals_answers_saves_and_records(console, tmp_
     press(process, "rq")
     assert process.wait(PATIENCE) == 0
     assert [len(frames_of(path)) for path in tmp_path.glob("*.mp4")] == [1]
+
+
+def test_a_file_that_is_in_use_is_not_replaced_and_the_result_is_kept(clip, tmp_path):
+    with (earlier := tmp_path / "a.mp4").open("w"):
+        fails_with(asciicam(clip, "--cols", 20, "-o", earlier, "--force"), "a.partial.mp4")
+    assert len(frames_of(tmp_path / "a.partial.mp4")) == 50
