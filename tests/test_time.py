@@ -12,7 +12,7 @@ from PIL import Image
 
 from asciicam.sources.base import Frame, Sound
 from asciicam.sources.opening import open_source
-from asciicam.sources.video import source as video_source
+from asciicam.sources.video import parts
 from asciicam.sources.video.timeline import ArrivalClock
 from tests import servers
 from tests.media import frames_of, number_of, numbered, piped, quadrants, write_clip
@@ -24,8 +24,8 @@ def tone(seconds, level=8000):
     return (level * np.sin(np.arange(round(48000 * seconds)) / 8)).astype(np.int16)
 
 
-def items_of(name, start=0):
-    with open_source(str(name), pytest.fail) as source:
+def items_of(name, start=0, notify=pytest.fail):
+    with open_source(str(name), notify) as source:
         items = list(source.read(start, sound=True))
     return [item for item in items if isinstance(item, Frame)], [item for item in items if isinstance(item, Sound)]
 
@@ -60,7 +60,7 @@ def test_sound_goes_on_after_a_join_by_every_route(joined):
 @pytest.mark.parametrize("measured", [True, False])
 def test_a_seek_in_joined_recordings_finds_the_frame_that_plays_then(joined, measured, monkeypatch):
     if not measured:
-        monkeypatch.setattr(video_source, "MEASURED_BYTES", 0)
+        monkeypatch.setattr(parts, "MEASURED_BYTES", 0)
     played = frames_of(joined)
     with open_source(str(joined), pytest.fail) as source:
         assert source.duration == (pytest.approx(2, abs=0.15) if measured else None)
@@ -74,9 +74,18 @@ def test_a_seek_in_joined_recordings_finds_the_frame_that_plays_then(joined, mea
 def test_a_recording_may_go_on_under_new_stream_numbers(tmp_path):
     path = tmp_path / "joined.ts"
     path.write_bytes(part(tmp_path, "ts", 0) + part(tmp_path, "ts", 25, mpegts_start_pid="300"))
-    frames, sounds = items_of(path)
-    assert number_of(frames[-1]) == 49
+    notices = []
+    frames, sounds = items_of(path, notify=notices.append)
+    assert [number_of(frame) for frame in frames] == [*range(24), *range(25, 50)]
+    assert notices == ["joined.ts changes its stream numbers: skipped the frame before each change"]
     assert (frames[-1].time, sounds[-1].end) == pytest.approx((2, 2), abs=0.2)
+
+
+def test_matroska_with_a_late_clock_is_not_taken_for_damaged(tmp_path):
+    (path := tmp_path / "a.mkv").write_bytes(part(tmp_path, "mkv", 0, clock=5))
+    with open_source(str(path), pytest.fail) as source:
+        assert len(list(source.read())) == 25
+        assert source.duration == pytest.approx(1, abs=0.1)
 
 
 def test_a_long_pause_in_a_webm_with_no_duration_stays_and_can_be_sought(tmp_path):

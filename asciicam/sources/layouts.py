@@ -1,4 +1,4 @@
-"""How a few formats are laid out: enough to tell where a picture ends, and where an MP4 keeps its index."""
+"""How a few formats are laid out: enough to tell where a picture or a video ends, and where an MP4 keeps its index."""
 
 import re
 import struct
@@ -14,11 +14,14 @@ JPEG_FRAMES = (b"\xc0", b"\xc1", b"\xc2")  # the segments that hold the size; th
 JPEG_ATTACHMENTS = re.compile(rb"MPF\0|Container:Directory|GDepth:")  # previews, gain maps and depth maps
 QOI_END = bytes(7) + b"\x01"
 MAX_PADDING = 64  # bytes between the pictures of a sequence
+MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
+MP4_PREAMBLE = (b"ftyp", b"free", b"wide", b"skip", b"uuid")
+MP4_LARGE_SIZE = 1  # the real size follows, in eight bytes
 PNM_HEADER = re.compile(rb"P([56])\s+(\d{1,6})\s+(\d{1,6})\s+(\d{1,5})\s")
 
 
 class Part(NamedTuple):
-    """A PNG chunk or a JPEG segment, with its header."""
+    """A PNG chunk, a JPEG segment or an MP4 box, with its header."""
 
     kind: bytes
     start: int
@@ -56,13 +59,56 @@ def is_sequence(content: Content, picture_format: str) -> bool:
 
 def has_index_last(content: Content) -> bool:
     """Whether it is an MP4 or a QuickTime file that cannot be played before its end has come."""
-    position = 0
+    kinds = (box.kind for box in _mp4_boxes(content, 0))
+    return next((kind for kind in kinds if kind not in MP4_PREAMBLE), None) == b"mdat"
+
+
+def mp4_end(content: Content, start: int) -> int | None:
+    """Where the file at `start` ends. None if it is in fragments, which are too many to visit."""
+    end = start
+    for box in _mp4_boxes(content, start):
+        if box.kind == b"moof":
+            return None
+        if box.kind == b"ftyp" and box.start > start:
+            break
+        end = box.end
+    return end if end > start else None
+
+
+def matroska_end(content: Content, start: int) -> int | None:
+    """Where the file at `start` ends. None if it does not say, as a live recording does not."""
+    segment = _ebml_end(content, start)
+    if segment is None or content.span(segment, len(MATROSKA_SEGMENT)) != MATROSKA_SEGMENT:
+        return None
+    return _ebml_end(content, segment)
+
+
+def avi_end(content: Content, start: int) -> int:
+    """Where the file at `start` ends. One of over a gigabyte goes on in further chunks."""
+    end = start
+    while end == start or content.span(end + 8, 4) == b"AVIX":
+        end += 8 + int.from_bytes(content.span(end + 4, 4), "little")
+    return end
+
+
+def _mp4_boxes(content: Content, position: int) -> Iterator[Part]:
     while len(header := content.span(position, 8)) == 8:
         size, kind = struct.unpack(">I4s", header)
-        if kind not in (b"ftyp", b"free", b"wide", b"skip", b"uuid") or size < len(header):
-            return bool(kind == b"mdat")
+        if size == MP4_LARGE_SIZE:
+            size = int.from_bytes(content.span(position + 8, 8))
+        yield Part(kind, position, position + size)
+        if size < len(header):
+            return
         position += size
-    return False
+
+
+def _ebml_end(content: Content, start: int) -> int | None:
+    """Of an element with an ID of four bytes. The leading zeros of its size tell how many bytes that takes."""
+    field = content.span(start + 4, 8)
+    length = 9 - int.from_bytes(field[:1]).bit_length()
+    unknown = (1 << 7 * length) - 1
+    size = int.from_bytes(field[:length]) & unknown
+    return None if size == unknown else start + 4 + length + size
 
 
 def _is_motion_jpeg(content: Content) -> bool:

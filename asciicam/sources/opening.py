@@ -90,9 +90,8 @@ def _open_content(route: Route, content: Content, held: ExitStack, notify: Notif
 
         if picture := open_picture(content, found, held, notify):
             return picture
-    from asciicam.sources.video.media import medium_for
-    from asciicam.sources.video.source import Video
+    from asciicam.sources.video.opening import open_video
 
-    video = Video(medium_for(route, content, found), notify).checked()
+    video = open_video(route, content, found, notify)
     held.pop_all()
     return video

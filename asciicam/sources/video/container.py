@@ -14,6 +14,7 @@ from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
 from asciicam.sources.routes.arrivals import TimedContent
 from asciicam.sources.routes.content import Cursor
+from asciicam.sources.video.parts import Watched
 
 OPTIONS = {
     "protocol_whitelist": "none",
@@ -35,6 +36,7 @@ class Container:
         self.skipped: deque[AsciicamError] = deque()  # why segments were left out, until the user is told
         self.sized = False  # whether any of its bytes can be read at any time
         self.timed_content: TimedContent | None = None
+        self.watched_content: Watched | None = None
         self.joined = False  # whether it says that its timestamps start over
         self.begins_at = 0.0  # seconds of the medium that were left out before it
         self.held = ExitStack()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import av
+from av.container import InputContainer
 
 from asciicam.sources.video import streams
 from asciicam.sources.video.container import Container
@@ -30,6 +31,7 @@ class Demuxer:
         self.audio = streams.choose_audio(container.input, self.video)
         self.usual_gap = 1 / min(max(float(self.video.guessed_rate or USUAL_RATE), MIN_RATE), MAX_RATE)
         self.damaged_packets = 0
+        self.late_frames = 0  # that were left out
         self.format = container.input.format.name
         self._ticks = {stream.index: float(stream.time_base or 0) for stream in container.input.streams}
         self._chosen = {stream.index for stream in (self.video, self.audio) if stream is not None}
@@ -57,11 +59,12 @@ class Demuxer:
     def seek_byte(self, position: int, shift: float | None = None, joined: bool = False) -> None:
         """For formats that can be read from anywhere. `shift` is that of the recording there, if not the first."""
         self.container.input.seek(position, unsupported_byte_offset=True)
+        self.late_frames = 0
         self.timeline = Timeline(self._shift if shift is None else shift, self._breaks(joined))
 
     def packets(self) -> Iterator[Timed]:
         packets = self._undamaged_packets()
-        for packet in _in_place(packets) if self.format == "mpegts" else packets:
+        for packet in self._in_place(packets) if self.format == "mpegts" else packets:
             tick = self._ticks[packet.stream_index]
             if packet.stream_index not in self._chosen:
                 end = ((packet.pts or 0) + (packet.duration or 0)) * tick + self._shift
@@ -84,11 +87,25 @@ class Demuxer:
             except IndexError:
                 return  # PyAV trips at the very end over a stream that appeared on the way
 
+    def _in_place(self, packets: Iterator[Any]) -> Iterator[Any]:
+        """When a stream goes on under a new number, FFmpeg holds back its last packet until it is too late."""
+        positions: dict[int, int] = {}
+        for packet in packets:
+            if packet.pos is None:
+                yield packet
+            elif packet.pos >= positions.get(packet.stream_index, 0):
+                positions[packet.stream_index] = packet.pos
+                yield packet
+            elif packet.stream is self.video:
+                self.late_frames += 1
+
     def _extent(self) -> tuple[float, float | None]:
         """The first timestamp and the duration, in seconds."""
         whole = self.container.input
         origin = (whole.start_time or 0) / av.time_base
         duration = whole.duration / av.time_base if whole.duration else None
+        if duration and 0 < origin < duration and _is_matroska_by_ffmpeg(whole):
+            return origin, duration - origin  # it states where its timestamps end
         if self.format != "mpegts":
             return origin, duration
         # Each programme of a broadcast has a clock of its own.
@@ -118,12 +135,6 @@ class Demuxer:
         return Breaks(back)
 
 
-def _in_place(packets: Iterator[Any]) -> Iterator[Any]:
-    """When a stream goes on under a new number, FFmpeg gives its last packet under the old one only at the very end."""
-    positions: dict[int, int] = {}
-    for packet in packets:
-        if packet.pos is None:
-            yield packet
-        elif packet.pos >= positions.get(packet.stream_index, 0):
-            positions[packet.stream_index] = packet.pos
-            yield packet
+def _is_matroska_by_ffmpeg(container: InputContainer) -> bool:
+    tags = {key.lower(): value for key, value in container.metadata.items()}
+    return "matroska" in container.format.name and tags.get("encoder", "").startswith("Lavf")

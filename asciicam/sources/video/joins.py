@@ -6,10 +6,9 @@ import statistics
 from typing import NamedTuple
 
 from asciicam.sources.video.demuxer import Demuxer
+from asciicam.sources.video.parts import SAMPLE_POINTS
 from asciicam.sources.video.timeline import LEAP_SECONDS
 
-# Shares of the file at which timestamps are sampled. They are uneven, or equal parts could all be hit alike.
-SAMPLE_POINTS = (0, 0.07, 0.19, 0.26, 0.38, 0.5, 0.57, 0.69, 0.81, 0.88, 0.96)
 TAIL_BYTES = (1 << 19, 1 << 15)  # from the end, so that a short last part is seen
 BIT_RATE_SWING = 10  # a stretch that holds this many times the usual seconds to a byte has a leap in it
 LANDMARK_SECONDS = 1.0

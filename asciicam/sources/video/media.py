@@ -1,45 +1,36 @@
-"""A video that is one run of bytes: a file, a pipe or a download."""
+"""A video that is one run of bytes: a file, a pipe or a download, or a part of one."""
 
-from asciicam.sources import layouts
 from asciicam.sources.formats import Format
 from asciicam.sources.routes.arrivals import TimedContent
-from asciicam.sources.routes.content import Content, Cursor, KeptContent, MemoryContent, Route
+from asciicam.sources.routes.content import Content, Cursor, MemoryContent, Route
 from asciicam.sources.video.container import QUICK_START, Container, Feed, Medium
+from asciicam.sources.video.parts import Packaging, Part, Watched
 
 ONE_FRAME = {"probesize": "32"}  # the least there is: one whole picture tells all about those after it
 
 
-def medium_for(route: Route, content: Content, kind: Format) -> Medium:
-    """The medium takes over the route, and its content that has been looked into."""
-    if kind == "playlist":
-        from asciicam.sources.video.hls import PlaylistMedium
-
-        return PlaylistMedium(route, content)
-    return ContentMedium(route, content, kind)
-
-
 class ContentMedium(Medium):
-    def __init__(self, route: Route, content: Content, kind: Format) -> None:
+    def __init__(self, route: Route, content: Content, kind: Format, watch_for: Packaging | None) -> None:
+        """`watch_for` is its packaging, if it is not known whether another file is joined to it."""
         self.name = route.name
         self.may_be_live = route.remote
-        self.repeatable = route.repeatable
+        self.repeatable = route.repeatable or isinstance(content, MemoryContent)
         self._route = route
         self._kind = kind
+        self._watch_for = watch_for
         self._unread: Content | None = content
-        self._whole: Content | None = None
-        if content.size is None and layouts.has_index_last(content):
-            self._whole = MemoryContent(content.whole(), self.name)
-            self._unread = None
-            self.repeatable = True
-            content.close()
-        elif isinstance(content, KeptContent):
-            content.keeping = False
 
     def open(self, start: float = 0.0) -> Container:
-        content = self._whole or self._unread or self._route.open()
-        self._unread = None
+        return self.open_part(None)
+
+    def open_part(self, extent: range | None) -> Container:
+        content = self._unread or self._route.open()
+        if not isinstance(content, MemoryContent):
+            self._unread = None
         container = Container(self.explain)
         container.sized = content.size is not None
+        if extent:
+            content = Part(content, extent)
         # A VOB has no list of its streams, and a quick look may end before its sound begins.
         thorough = self._kind == "vob" or (container.sized and not self._route.remote)
         options = {} if thorough else QUICK_START
@@ -49,9 +40,24 @@ class ContentMedium(Medium):
             container.timed_content = content
             if self._kind in ("multipart", "sequence"):
                 options = ONE_FRAME
+        if self._watch_for:
+            content = Watched(content, self._watch_for)
+            container.watched_content = content
         container.held.callback(content.close)
         container.open(Feed(Cursor(content), container.sized, container.fail), options)
         return container
 
     def close(self) -> None:
         self._route.close()
+
+
+class PartMedium(Medium):
+    def __init__(self, whole: ContentMedium, extent: range) -> None:
+        self.name = whole.name
+        self.may_be_live = whole.may_be_live
+        self.repeatable = whole.repeatable
+        self._whole = whole
+        self._extent = extent
+
+    def open(self, start: float = 0.0) -> Container:
+        return self._whole.open_part(self._extent)

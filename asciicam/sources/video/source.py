@@ -11,7 +11,7 @@ import av
 from asciicam.errors import AsciicamError
 from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, clock_time, from_time
 from asciicam.sources.readers import Readers
-from asciicam.sources.video import joins
+from asciicam.sources.video import joins, parts
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.decoding import interleaved
 from asciicam.sources.video.demuxer import Demuxer
@@ -19,7 +19,6 @@ from asciicam.sources.video.frames import FrameDecoder
 
 # How far before the wanted time to seek, in turn: some formats land late, or between key frames.
 RUN_UPS = (0, 2, 8, 32)
-MEASURED_BYTES = 200_000_000  # a joined file of up to this size is read through at once, for its duration
 # An end that comes this much before the stated one is damage.
 SHORT_SECONDS = 0.3
 SHORT_SHARE = 0.02
@@ -35,6 +34,7 @@ class Video(Source):
         self._notify = notify
         self._readers = Readers(self.name, self._release)
         self._unused: Demuxer | None = None
+        self._join_reported = False
         self._sampled = False  # for joins
         self._index: joins.Index | None = None  # if it has any
 
@@ -63,6 +63,7 @@ class Video(Source):
                 for item in self._from_live(items, start, demuxer) if self.live else from_time(items, start):
                     if isinstance(item, Frame):
                         last = item
+                        self._report_join(demuxer)
                     if last:
                         self._report_skipped(demuxer)
                     yield item
@@ -71,6 +72,7 @@ class Video(Source):
                 if last is None:
                     raise AsciicamError(f"{self.name} has no frame that can be decoded; {self._medium.advice}")
             self._report_skipped(demuxer)
+            self._report_join(demuxer)
             self._report_damage(demuxer)
             if not self.live and (self.duration is None or demuxer.timeline.broken):
                 self.duration = max(last.time + last.duration, demuxer.timeline.reached)
@@ -90,7 +92,7 @@ class Video(Source):
     def _find_joins(self, demuxer: Demuxer) -> None:
         if not self._sampled and joins.looks_joined(demuxer):
             self._index = joins.Index()
-            if not self._medium.may_be_live and (demuxer.container.input.size or 0) <= MEASURED_BYTES:
+            if not self._medium.may_be_live and (demuxer.container.input.size or 0) <= parts.MEASURED_BYTES:
                 self._index.extend(demuxer, math.inf)
         self._sampled = True
         if self._index:
@@ -158,7 +160,15 @@ class Video(Source):
             cause = str(demuxer.container.skipped.popleft()).partition("; ")[0]
             self._notify(f"skipped a segment: {cause}")
 
+    def _report_join(self, demuxer: Demuxer) -> None:
+        watched = demuxer.container.watched_content
+        if watched and not self._join_reported and len(watched.starts) > 1:
+            self._join_reported = True
+            self._notify(f"{self.name} has another file joined to it, which may be lost or garbled; play them apart")
+
     def _report_damage(self, demuxer: Demuxer) -> None:
+        if demuxer.late_frames:
+            self._notify(f"{self.name} changes its stream numbers: skipped the frame before each change")
         skipped = []
         if count := demuxer.damaged_packets:
             skipped.append(f"{count} broken {'packet' if count == 1 else 'packets'}")

@@ -1,0 +1,31 @@
+"""From content that is no picture to a source: a playlist, one video, or several joined."""
+
+from contextlib import closing
+
+from asciicam.sources import layouts
+from asciicam.sources.base import Notify, Source
+from asciicam.sources.formats import Format
+from asciicam.sources.routes.content import Content, KeptContent, MemoryContent, Route
+from asciicam.sources.video import parts
+from asciicam.sources.video.joined import JoinedVideo
+from asciicam.sources.video.media import ContentMedium, PartMedium
+from asciicam.sources.video.source import Video
+
+
+def open_video(route: Route, content: Content, kind: Format, notify: Notify) -> Source:
+    """The source takes over the route, and its content that has been looked into."""
+    if kind == "playlist":
+        from asciicam.sources.video.hls import PlaylistMedium
+
+        return Video(PlaylistMedium(route, content), notify).checked()
+    packaging = parts.packaging_of(content)
+    if content.size is None and layouts.has_index_last(content):
+        with closing(content):
+            content = MemoryContent(content.whole(), content.name)
+    elif isinstance(content, KeptContent):
+        content.keeping = False
+    extents = parts.extents(content, packaging, route.remote) if packaging else None
+    medium = ContentMedium(route, content, kind, watch_for=None if extents else packaging)
+    if extents and len(extents) > 1:
+        return JoinedVideo(medium, [PartMedium(medium, extent) for extent in extents], notify)
+    return Video(medium, notify).checked()
