@@ -90,6 +90,12 @@ def test_other_systems(monkeypatch, name, listing):
     assert "no camera 1" in cameras.diagnose(1, opened=False)
 
 
+def test_windows_does_not_vouch_for_the_order_of_several_cameras(monkeypatch):
+    monkeypatch.setattr(cameras, "SYSTEM", "win32")
+    monkeypatch.setattr(cameras, "_ask", lambda *_: "Front\nBack")
+    assert cameras.names() == {0: "Front, or another of these", 1: "Back, or another of these"}
+
+
 @pytest.mark.parametrize("switch", cameras.WINDOWS_SWITCHES)
 def test_on_windows_only_a_privacy_switch_forbids_a_camera(monkeypatch, switch):
     monkeypatch.setattr(cameras, "SYSTEM", "win32")

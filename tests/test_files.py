@@ -120,6 +120,16 @@ def test_video_with_a_wide_gamut_is_converted(tmp_path, primaries, expected):
     assert corners(frames_of(path)[0].image)[0, 0].tolist() == pytest.approx(expected, abs=6)
 
 
+def test_linear_light_is_not_drawn_dark(tmp_path):
+    encoder = av.CodecContext.create("exr", "w")
+    encoder.width, encoder.height, encoder.pix_fmt = 64, 48, "gbrpf32le"
+    [packet] = encoder.encode(av.VideoFrame.from_ndarray(np.full((48, 64, 3), 55, np.uint8), "rgb24"))
+    (tmp_path / "a.exr").write_bytes(bytes(packet))
+    image = frames_of(tmp_path / "a.exr")[0].image
+    assert corners(image)[0, 0].tolist() == pytest.approx([128] * 3, abs=3)
+    assert image.planes((8, 8), None).luma.mean() == pytest.approx(128, abs=3)
+
+
 def test_pixels_that_are_not_square(tmp_path):
     def stretch(video):
         video.codec_context.sample_aspect_ratio = Fraction(2)

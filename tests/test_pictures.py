@@ -69,7 +69,9 @@ def by_route(request, tmp_path, read):
     return frames
 
 
-@pytest.mark.parametrize("kind", ["AVIF", "TIFF", "HEIF", "TGA", "JPEG", "BMP", "QOI", "JPEG2000", "ICO"])
+@pytest.mark.parametrize(
+    "kind", ["AVIF", "TIFF", "HEIF", "TGA", "JPEG", "BMP", "QOI", "JPEG2000", "ICO", "PCX", "SGI", "DDS"]
+)
 def test_a_still_by_every_route(by_route, kind):
     picture = quadrants(256, 256)
     [frame] = by_route(encoded(picture, kind, **({"tile_size": 128} if kind == "HEIF" else {})))
@@ -193,6 +195,7 @@ def test_an_hdr_picture_is_tone_mapped(read, kind):
 def test_a_profile_in_a_videos_frames_does_not_crash():
     done = asciicam("-", "--cols", 20, input=encoded(disc(), "PNG", icc_profile=ADOBE_RGB) * 3)
     assert (done.returncode, done.stdout.count("\f")) == (0, 2)
+    assert done.stderr.count("has an ICC profile") == 1
 
 
 def test_side_data_is_read_in_the_one_place_that_removes_the_profile_first():
@@ -315,6 +318,30 @@ def test_a_gap_in_real_valued_data_is_black(read, gap, colour):
     uncompressed = [cv2.IMWRITE_TIFF_COMPRESSION, 1]
     [frame] = read(cv2.imencode(".tiff", levels if colour else levels[..., 0], uncompressed)[1].tobytes())
     assert frame.image.pixels[(0, 5, 120), (0, 5, 160), 0].tolist() == [0, 40, 255]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "offset", "gain", "stray"),
+    [(np.float32, 5000, 0.1, 5004), (np.uint16, 7000, 2, 7080), (np.uint16, 0, 16, 65535), (np.float32, 0, 1, -9999)],
+    ids=["heights", "temperatures", "a hot pixel", "an unnamed gap"],
+)
+def test_data_that_uses_little_of_its_scale_is_not_blank(read, dtype, offset, gain, stray):
+    levels = (offset + gain * disc()[..., 0].astype(float)).astype(dtype)
+    levels[0, 0] = stray
+    [frame] = read(encoded(levels, "TIFF"))
+    assert frame.image.pixels[(5, 120), (5, 160), 0].tolist() == [0, 255]
+
+
+def test_a_map_may_name_the_value_of_its_gaps(read):
+    levels = disc(ink=255)[..., 0].astype(np.int32)
+    levels[:20] = -9999
+    [frame] = read(encoded(levels, "TIFF", tiffinfo={42113: "-9999"}))
+    assert frame.image.pixels[(0, 30, 120), (0, 5, 160), 0].tolist() == [0, 40, 255]
+
+
+def test_further_pages_are_mentioned(read):
+    assert len(read(animated("TIFF"))) == 1
+    assert read.notices == ["input holds several pictures, of which only the main one is drawn"]
 
 
 def test_signed_data_keeps_what_is_below_zero(read):

@@ -30,6 +30,10 @@ TURNS = {  # by EXIF orientation
 SIDEWAYS = (5, 6, 7, 8)
 SENSOR_BITS = (8, 10, 12, 14, 16)  # instruments store any of these in 16 bits, without saying which
 NO_DATA = 1e30  # maps mark their gaps with the largest number there is
+GDAL_NODATA = 42113  # a TIFF tag
+FAINT_SHARE = 1 / 8  # data that uses less of its scale, as temperatures and heights do, is given all of it
+OUTLIER_SHARE = 0.001  # at each end
+RANGE_SAMPLES = 1_000_000
 PROFILE_SAMPLES = 256  # random colours, by which a profile is compared with sRGB
 
 
@@ -68,9 +72,13 @@ def stretched(levels: Array) -> Array:
     white = float(levels.max(initial=black, where=known))
     if whole_numbers and black == 0:
         white = next((2**bits - 1 for bits in SENSOR_BITS if white < 2**bits), white)
+    low, high = _usual_range(levels[known])
+    if 0 < high - low < FAINT_SHARE * (white - black):
+        black = low
+        white = high
     levels[~known] = black
-    scale = 255 / ((white - black) or 1)
-    return cv2.convertScaleAbs(levels, alpha=scale, beta=-black * scale)
+    levels -= black
+    return cv2.convertScaleAbs(np.maximum(levels, 0), alpha=255 / ((white - black) or 1))
 
 
 def with_alpha_of(original: Image.Image, colours: Image.Image) -> Image.Image:
@@ -79,11 +87,30 @@ def with_alpha_of(original: Image.Image, colours: Image.Image) -> Image.Image:
     return colours
 
 
+def _usual_range(levels: Array) -> tuple[float, float]:
+    """Without the few that lie far out, such as a sensor's hot pixels."""
+    if not levels.size:
+        return 0, 0
+    sample = levels[:: 1 + levels.size // RANGE_SAMPLES]
+    low, high = np.quantile(sample, [OUTLIER_SHARE, 1 - OUTLIER_SHARE])
+    return float(low), float(high)
+
+
+def _levels(picture: Image.Image) -> Array:
+    """Of a deep grey picture. A map may name the value that stands in its gaps."""
+    levels = np.asarray(picture)
+    try:
+        gap = float(getattr(picture, "tag_v2", {})[GDAL_NODATA])
+    except (KeyError, TypeError, ValueError):
+        return levels
+    return np.where(levels == gap, np.nan, levels)
+
+
 def _eight_bits(picture: Image.Image) -> Image.Image:
     """In one of the modes L, LA, RGB, RGBA and CMYK."""
     if picture.mode.startswith(("I", "F")):
         # Pillow's own conversion would clip everything above 255 to white.
-        return Image.fromarray(stretched(np.asarray(picture)))
+        return Image.fromarray(stretched(_levels(picture)))
     if picture.format == "TGA" and picture.mode == "RGBA" and not picture.getbbox(alpha_only=True):
         return picture.convert("RGB")  # its fourth byte is only padding
     if picture.mode == "CMYK":

@@ -30,7 +30,10 @@ def names() -> dict[int, str]:
         listed = sorted(report.get("SPCameraDataType", []), key=lambda camera: camera.get("spcamera_unique-id", ""))
         found = dict(enumerate(camera["_name"] for camera in listed))
     else:
-        found = dict(enumerate(_ask("powershell", "-NoProfile", "-Command", WINDOWS_QUERY).splitlines()))
+        listed = _ask("powershell", "-NoProfile", "-Command", WINDOWS_QUERY).splitlines()
+        # Nothing says that OpenCV numbers them in this order.
+        doubt = ", or another of these" if len(listed) > 1 else ""
+        found = {number: name + doubt for number, name in enumerate(listed)}
     return {number: printable(name) for number, name in sorted(found.items())}
 
 

@@ -14,6 +14,7 @@ BT2020 = 9
 DCI_P3 = 11
 DISPLAY_P3 = 12
 # Transfer functions.
+LINEAR = 8
 SRGB = 13
 PQ = 16
 HLG = 18
@@ -50,6 +51,13 @@ def in_srgb(pixels: Array, primaries: int) -> Array:
     to_light, to_levels = _gamma_tables()
     light: Array = cv2.transform(cv2.LUT(pixels[..., :3], to_light), TO_SRGB[primaries])
     return np.dstack([to_levels[light], pixels[..., 3:]])
+
+
+def from_linear(planes: Planes) -> Planes:
+    """Of levels in proportion to the light, as OpenEXR has them."""
+    curve = np.round(255 * np.linspace(0, 1, 256) ** (1 / GAMMA)).astype(np.uint8)
+    colours = None if planes.colours is None else cv2.LUT(planes.colours, curve)
+    return Planes(cv2.LUT(planes.luma, curve), colours, planes.alpha)
 
 
 def tone_mapped(planes: Planes, primaries: int, transfer: int) -> Planes:

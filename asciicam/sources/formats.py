@@ -12,8 +12,9 @@ from asciicam.sources.routes.content import Content
 PictureFormat: TypeAlias = Literal[
     "Avif", "Bmp", "Gif", "Heif", "Ico", "Jpeg", "Jpeg2K", "Png", "Ppm", "Psd", "Qoi", "Tga", "Tiff", "WebP"
 ]
-Format: TypeAlias = PictureFormat | Literal["svg", "playlist", "multipart", "sequence", "vob", "video"]
+Format: TypeAlias = PictureFormat | Literal["svg", "still", "playlist", "multipart", "sequence", "vob", "video"]
 MOVING: tuple[Format, ...] = ("playlist", "multipart", "sequence", "vob", "video")
+FOR_FFMPEG: tuple[Format, ...] = (*MOVING, "still")
 
 SIGNATURE_BYTES = 24
 MARKUP_BYTES = 1 << 16  # room for the comments and declarations before the first element
@@ -36,6 +37,8 @@ SIGNATURES: dict[Format, bytes] = {
     "Ico": rb"\0\0\x01\0[^\0]\0",
     # TGA has no signature: this is a header with legal values, with a colour map or without.
     "Tga": rb".(\0[\x02\x03\x0a\x0b]\0{4}.|\x01[\x01\x09].{4}[\x10\x18\x20]).{8}[\x01\x08\x10\x18\x20][\0-\x3f]",
+    # OpenEXR, DDS, SGI, Sun raster and PCX.
+    "still": rb"v/1\x01|DDS \|\0|\x01\xda[\0\1][\1\2]|\x59\xa6\x6a\x95|\x0a[\0-\5]\x01[\1\2\4\x08]",
     "playlist": rb"(\xef\xbb\xbf)?#EXTM3U",
     "vob": rb"\0\0\x01\xba",
     "multipart": rb"\s*--",
@@ -47,7 +50,7 @@ REFUSED_SIGNATURES = {
 WEB_PAGE = "a web page; name the address of the video or the picture itself"
 REFUSED_ELEMENTS = {
     "mpd": "a DASH stream, which is not supported; use its HLS (.m3u8) address if it has one",
-    **dict.fromkeys(["html", "head", "body", "meta", "title", "script"], WEB_PAGE),
+    **dict.fromkeys(["html", "head", "body", "meta", "title", "script", "link", "div", "p", "h1"], WEB_PAGE),
 }
 # A document type names the first element, too.
 FIRST_ELEMENT = re.compile(r"(?>\s|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+)?(?:\w+:)?(\w+)", re.DOTALL | re.IGNORECASE)

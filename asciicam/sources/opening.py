@@ -85,7 +85,7 @@ def _open_route(route: Route, notify: Notify) -> Source:
 def _open_content(route: Route, content: Content, held: ExitStack, notify: Notify) -> Source:
     """A source that needs the route and its content later empties `held`."""
     found = formats.identify(content)
-    if found not in formats.MOVING:
+    if found not in formats.FOR_FFMPEG:
         from asciicam.sources.picture import open_picture
 
         if picture := open_picture(content, found, held, notify):

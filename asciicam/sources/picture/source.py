@@ -21,6 +21,7 @@ from asciicam.sources.routes.content import Content
 from asciicam.sources.routes.local import open_local
 
 ANIMATED = ("Gif", "Png", "WebP", "Avif")  # the further frames of other formats are pages or previews
+PAGED = ("Tiff", "Heif")
 TILED = ("Avif", "Heif")  # of which FFmpeg would show a single tile
 # As in browsers, a delay of this much or less stands for the usual one.
 NO_DELAY = 0.01
@@ -120,7 +121,7 @@ def load_picture(path: Path) -> ArrayImage:
         content = held.enter_context(closing(open_local(str(path.absolute())))).open()
         content.name = str(path)
         kind = formats.identify(content)
-        source = None if kind in formats.MOVING else open_picture(content, kind, held, lambda _: None)
+        source = None if kind in formats.FOR_FFMPEG else open_picture(content, kind, held, lambda _: None)
         if source is None:
             raise AsciicamError(f"{path} is not a picture in a known format")
         with source:
@@ -133,7 +134,10 @@ def _decode(content: Content, kind: Format, held: ExitStack, notify: Notify) -> 
     picture = open_image(content, kind)
     check_size(content.name, *picture.size)
     if kind not in ANIMATED or not _has_second_frame(picture):
-        return Picture(read_pixels(picture, content), content.name)
+        image = read_pixels(picture, content)
+        if kind in PAGED and _has_second_frame(picture):
+            notify(f"{content.name} holds several pictures, of which only the main one is drawn")
+        return Picture(image, content.name)
     # A GIF counts its repeats, and the others their plays. Zero is for ever.
     count = picture.info.get("loop")
     loops = count is not None and (kind == "Gif" or count != 1)

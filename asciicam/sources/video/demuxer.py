@@ -32,6 +32,7 @@ class Demuxer:
         self.usual_gap = 1 / min(max(float(self.video.guessed_rate or USUAL_RATE), MIN_RATE), MAX_RATE)
         self.damaged_packets = 0
         self.late_frames = 0  # that were left out
+        self.has_icc_profile = False  # known once a frame is decoded
         self.format = container.input.format.name
         self._ticks = {stream.index: float(stream.time_base or 0) for stream in container.input.streams}
         self._chosen = {stream.index for stream in (self.video, self.audio) if stream is not None}

@@ -1,4 +1,4 @@
-"""The two jobs that FFmpeg's filters do for us."""
+"""The jobs that FFmpeg's filters do for us."""
 
 from collections import deque
 from contextlib import suppress
@@ -33,6 +33,16 @@ def orientation_of(frame: VideoFrame) -> Orientation:
     if abs(b) > abs(a):
         return Orientation(transpose=True, flip_x=c < 0, flip_y=b < 0)
     return Orientation(flip_x=a < 0, flip_y=d < 0)
+
+
+def has_icc_profile(frame: VideoFrame) -> bool:
+    graph = _graph(frame, "sidedata", "mode=select:type=ICC_PROFILE")
+    graph.vpush(frame)
+    try:
+        graph.vpull()
+    except BlockingIOError:
+        return False
+    return True
 
 
 class Deinterlacer:

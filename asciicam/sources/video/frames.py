@@ -9,7 +9,7 @@ from av import VideoFrame
 from asciicam.sources.base import Frame
 from asciicam.sources.video import streams
 from asciicam.sources.video.demuxer import Demuxer
-from asciicam.sources.video.filters import Decoded, Deinterlacer, orientation_of
+from asciicam.sources.video.filters import Decoded, Deinterlacer, has_icc_profile, orientation_of
 from asciicam.sources.video.image import Orientation, VideoImage
 from asciicam.sources.video.timeline import LEAP_SECONDS, Timed
 
@@ -91,6 +91,7 @@ class FrameDecoder:
             self._recent.came_out(frame)
             if self._orientation is None:
                 self._orientation = orientation_of(frame)
+                self._demuxer.has_icc_profile = has_icc_profile(frame)
             # The decoder learns of a new aspect a few frames before the key frame that brings it comes out.
             if not self._aspect_is_fixed and (frame.key_frame or self._last is None):
                 self._pixel_aspect = float(self._codec.sample_aspect_ratio or 1)

@@ -16,6 +16,7 @@ from asciicam.render.image import ArrayImage, Image, Planes, scale
 from asciicam.sources import colours
 
 PLANAR_YUV = re.compile(r"yuv(?:(?P<full>j)|a)?4\d\dp(?:(?P<bits>\d+)le)?")
+REAL_VALUED = re.compile(r"f(16|32)")
 # The shares of red and blue in luma.
 BT601 = (0.299, 0.114)
 BT709 = (0.2126, 0.0722)
@@ -64,6 +65,9 @@ class VideoImage(Image):
     def planes(self, detail: Size, grid: Size | None) -> Planes:
         frame = self.frame
         planes = _scaled_planes(frame, self.orientation.stored(detail), grid and self.orientation.stored(grid))
+        # Whole numbers are often called linear by mistake, as in every QOI that Pillow writes.
+        if frame.color_trc == colours.LINEAR and REAL_VALUED.search(frame.format.name):
+            planes = colours.from_linear(planes)
         if frame.color_trc in colours.HDR:
             planes = colours.tone_mapped(planes, frame.color_primaries, frame.color_trc)
         elif planes.colours is not None:

@@ -2,8 +2,9 @@
 
 import bisect
 import itertools
-import statistics
 from typing import NamedTuple
+
+import numpy as np
 
 from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.parts import SAMPLE_POINTS
@@ -31,7 +32,7 @@ def looks_joined(demuxer: Demuxer) -> bool:
     demuxer.damaged_packets = 0
     timed = [(position, time) for position, time in samples if time is not None]
     steps = [(after[0] - before[0], after[1] - before[1]) for before, after in itertools.pairwise(timed)]
-    usual = statistics.median([seconds / length for length, seconds in steps] or [0])
+    usual = np.median([seconds / length for length, seconds in steps] or [0])
     return any(not 0 <= seconds < LEAP_SECONDS + BIT_RATE_SWING * usual * length for length, seconds in steps)
 
 

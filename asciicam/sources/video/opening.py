@@ -1,10 +1,10 @@
-"""From content that is no picture to a source: a playlist, one video, or several joined."""
+"""From content that is for FFmpeg to a source: a playlist, one video, or several joined."""
 
 from contextlib import closing
 
 from asciicam.sources import layouts
 from asciicam.sources.base import Notify, Source
-from asciicam.sources.formats import Format
+from asciicam.sources.formats import MOVING, Format
 from asciicam.sources.routes.content import Content, KeptContent, MemoryContent, Route
 from asciicam.sources.video import parts
 from asciicam.sources.video.joined import JoinedVideo
@@ -19,7 +19,8 @@ def open_video(route: Route, content: Content, kind: Format, notify: Notify) -> 
 
         return Video(PlaylistMedium(route, content), notify).checked()
     packaging = parts.packaging_of(content)
-    if content.size is None and layouts.has_index_last(content):
+    # FFmpeg finds the end of a picture, and the index of such an MP4, only by the size.
+    if content.size is None and (kind not in MOVING or layouts.has_index_last(content)):
         with closing(content):
             content = MemoryContent(content.whole(), content.name)
     elif isinstance(content, KeptContent):

@@ -34,7 +34,7 @@ class Video(Source):
         self._notify = notify
         self._readers = Readers(self.name, self._release)
         self._unused: Demuxer | None = None
-        self._join_reported = False
+        self._caveats: set[str] = set()  # that the user has been told
         self._sampled = False  # for joins
         self._index: joins.Index | None = None  # if it has any
 
@@ -63,7 +63,7 @@ class Video(Source):
                 for item in self._from_live(items, start, demuxer) if self.live else from_time(items, start):
                     if isinstance(item, Frame):
                         last = item
-                        self._report_join(demuxer)
+                        self._report_caveats(demuxer)
                     if last:
                         self._report_skipped(demuxer)
                     yield item
@@ -72,7 +72,7 @@ class Video(Source):
                 if last is None:
                     raise AsciicamError(f"{self.name} has no frame that can be decoded; {self._medium.advice}")
             self._report_skipped(demuxer)
-            self._report_join(demuxer)
+            self._report_caveats(demuxer)
             self._report_damage(demuxer)
             if not self.live and (self.duration is None or demuxer.timeline.broken):
                 self.duration = max(last.time + last.duration, demuxer.timeline.reached)
@@ -160,15 +160,21 @@ class Video(Source):
             cause = str(demuxer.container.skipped.popleft()).partition("; ")[0]
             self._notify(f"skipped a segment: {cause}")
 
-    def _report_join(self, demuxer: Demuxer) -> None:
+    def _report_caveats(self, demuxer: Demuxer) -> None:
         watched = demuxer.container.watched_content
-        if watched and not self._join_reported and len(watched.starts) > 1:
-            self._join_reported = True
-            self._notify(f"{self.name} has another file joined to it, which may be lost or garbled; play them apart")
+        if watched and len(watched.starts) > 1:
+            self._say_once("has another file joined to it, which may be lost or garbled; play them apart")
+        if demuxer.late_frames:
+            self._say_once("changes its stream numbers: skipped the frame before each change")
+        if demuxer.has_icc_profile:
+            self._say_once("has an ICC profile, which is not applied to video, so its colours may be off")
+
+    def _say_once(self, caveat: str) -> None:
+        if caveat not in self._caveats:
+            self._caveats.add(caveat)
+            self._notify(f"{self.name} {caveat}")
 
     def _report_damage(self, demuxer: Demuxer) -> None:
-        if demuxer.late_frames:
-            self._notify(f"{self.name} changes its stream numbers: skipped the frame before each change")
         skipped = []
         if count := demuxer.damaged_packets:
             skipped.append(f"{count} broken {'packet' if count == 1 else 'packets'}")
