@@ -168,19 +168,31 @@ def combing(frame):
     return abs(np.diff(luma, axis=0)).mean()
 
 
-@pytest.mark.parametrize("flagged", [True, False])
-def test_what_is_flagged_as_interlaced_is_deinterlaced(tmp_path, flagged):
+def combed_pictures():
     """A bar that moves between the two fields of every frame."""
     pictures = [np.zeros((48, 64, 3), np.uint8) for _ in range(4)]
     for index, picture in enumerate(pictures):
         picture[0::2, 16 * index : 16 * index + 8] = 255
         picture[1::2, 16 * index + 8 : 16 * index + 16] = 255
+    return pictures
 
+
+def test_a_stream_that_only_its_container_flags_is_deinterlaced(tmp_path):
+    def flag(video):
+        video.codec_context.field_order = 2  # top field first
+        video.codec_context.color_range = 2
+
+    frames = frames_of(write_clip(tmp_path / "a.mov", combed_pictures(), codec="mjpeg", setup=flag))
+    assert [combing(frame) < 15 for frame in frames] == [True] * 4
+
+
+@pytest.mark.parametrize("flagged", [True, False])
+def test_what_is_flagged_as_interlaced_is_deinterlaced(tmp_path, flagged):
     def flag(video):
         video.codec_context.colorspace = 1
         video.codec_context.options["x264-params"] = "tff=1" if flagged else ""
 
-    frames = frames_of(write_clip(tmp_path / "a.mkv", pictures, setup=flag))
+    frames = frames_of(write_clip(tmp_path / "a.mkv", combed_pictures(), setup=flag))
     assert [frame.time for frame in frames] == pytest.approx([0, 0.04, 0.08, 0.12])
     assert {(frame.image.size, frame.image.frame.colorspace) for frame in frames} == {((64, 48), 1)}
     assert all((combing(frame) < 15) == flagged for frame in frames)

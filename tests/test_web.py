@@ -163,6 +163,17 @@ def test_only_the_variant_shown_is_downloaded(server, tmp_path):
     assert not any("small" in path for path in server.requests)
 
 
+def test_a_variant_of_sound_alone_is_passed_over_whatever_its_bandwidth(server, tmp_path):
+    hls(tmp_path / "picture")
+    (tmp_path / "master.m3u8").write_text(
+        "#EXTM3U\n"
+        '#EXT-X-STREAM-INF:BANDWIDTH=2000,CODECS="mp4a.40.2"\nsound/list.m3u8\n'
+        '#EXT-X-STREAM-INF:BANDWIDTH=1000,CODECS="mp4a.40.2, avc1.64000a"\npicture/list.m3u8\n'
+    )
+    assert numbers(f"{server.url}/master.m3u8") == ALL
+    assert not any("sound" in path for path in server.requests)
+
+
 def test_a_missing_variant_gives_way_to_the_next(server, tmp_path):
     master(tmp_path)
     shutil.rmtree(tmp_path / "large")

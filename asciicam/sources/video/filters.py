@@ -48,7 +48,9 @@ def has_icc_profile(frame: VideoFrame) -> bool:
 class Deinterlacer:
     """Gives one frame for each, a frame late. It costs nothing until a frame is flagged as interlaced."""
 
-    def __init__(self) -> None:
+    def __init__(self, every_frame: bool) -> None:
+        """`every_frame` is for a stream that is flagged as a whole."""
+        self._every_frame = every_frame
         self._graph: Graph | None = None
         self._waiting: deque[Decoded] = deque()
 
@@ -56,10 +58,11 @@ class Deinterlacer:
         frame = decoded.frame
         ready = self.flush() if self._waiting and _layout(self._waiting[-1].frame) != _layout(frame) else []
         if self._graph is None:
-            if not frame.interlaced_frame:
+            if not (self._every_frame or frame.interlaced_frame):
                 return [*ready, decoded]
+            which = "all" if self._every_frame else "interlaced"
             try:
-                self._graph = _graph(frame, "bwdif", "mode=send_frame:deint=interlaced")
+                self._graph = _graph(frame, "bwdif", f"mode=send_frame:deint={which}")
             except av.FFmpegError:  # it has too few lines for the filter
                 return [*ready, decoded]
         self._waiting.append(decoded)

@@ -17,6 +17,8 @@ SECOND = 10**9  # the unit in which times pass through the decoder, which only c
 LATEST = 10**9  # seconds that still fit a timestamp
 FULL_HD = 1920 * 1080
 ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own drop the alpha
+PROGRESSIVE = 1  # among FFmpeg's field orders; the interlaced ones follow it
+MIXED_CODECS = ("h264", "hevc", "mpeg2video", "vc1")  # which flag each frame, as film and video may alternate
 REPEAT_SECONDS = 1  # a frame this little behind the last has a repeated timestamp, and one further a wrong one
 REPEAT_SHARE = 0.25  # of the usual gap, by which a repeated timestamp is moved on
 MAX_RECENT_BYTES = 16_000_000
@@ -30,7 +32,7 @@ class FrameDecoder:
         self._codec = _codec_for(demuxer.video, low_delay)
         # AVI stores only decoding times, and for these codecs FFmpeg's guesses at the others are out of order.
         self._times_are_guessed = demuxer.format == "avi" and self._codec.name in ("h264", "hevc")
-        self._deinterlacer = Deinterlacer()
+        self._deinterlacer = Deinterlacer(every_frame=_is_wholly_interlaced(demuxer.video))
         self._orientation: Orientation | None = None
         self._last: Decoded | None = None
         self._pixel_aspect = float(demuxer.video.sample_aspect_ratio or 1)
@@ -155,6 +157,11 @@ class _Recent:
 
 def _stamp(time: float | None) -> int | None:
     return None if time is None or abs(time) > LATEST else round(time * SECOND)
+
+
+def _is_wholly_interlaced(stream: av.VideoStream) -> bool:
+    codec = stream.codec_context
+    return codec.field_order > PROGRESSIVE and codec.name not in MIXED_CODECS
 
 
 def _codec_for(stream: av.VideoStream, low_delay: bool) -> Any:

@@ -13,6 +13,7 @@ DISCONTINUITY = "#EXT-X-DISCONTINUITY"
 ROLES: dict[str, Role] = {RENDITION: "playlist", KEY: "key", "#EXT-X-MAP": "header"}
 ATTRIBUTE = re.compile(r'([A-Z0-9-]+)=(?:"([^"]*)"|([^,]*))')
 URI = re.compile(r'\bURI=(?:"[^"]*"|[^,]*)')
+SOUND_CODEC = re.compile(r"\s*(mp4a|[ae]c-[34]|opus|flac|alac)", re.IGNORECASE)
 NUMBER = re.compile(r"\d{1,12}(?:\.\d*)?")
 
 
@@ -76,10 +77,11 @@ def _sound_of(variant: str, lines: list[str]) -> list[str]:
     return sorted(group, key=lambda line: attributes(line).get("DEFAULT") != "YES")[:1]
 
 
-def _quality(variant: str) -> tuple[float, float]:
+def _quality(variant: str) -> tuple[bool, float, float]:
     described = attributes(variant)
     size = _numbers(described.get("RESOLUTION", ""))
-    return size[0] * size[-1], _numbers(described.get("BANDWIDTH", ""))[0]
+    sound_only = all(SOUND_CODEC.match(codec) for codec in described.get("CODECS", "").split(","))
+    return not sound_only, size[0] * size[-1], _numbers(described.get("BANDWIDTH", ""))[0]
 
 
 def _numbers(text: str) -> list[float]:
