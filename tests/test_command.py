@@ -120,17 +120,7 @@ def test_an_installed_wheel_runs_outside_the_checkout(tmp_path):
     root, site = Path(__file__).parent.parent, tmp_path / "site"
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=root, check=True)
     [wheel] = tmp_path.glob("*.whl")
-    install = [
-        sys.executable,
-        "-m",
-        "uv",
-        "pip",
-        "install",
-        "--offline",
-        "--no-deps",
-        "--python",
-        sys.executable,
-    ]
+    install = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps"]
     subprocess.run([*install, "--target", site, wheel], check=True)
     Image.fromarray(disc()).save(tmp_path / "disc.png")
 
