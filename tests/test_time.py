@@ -163,6 +163,18 @@ def test_a_slide_comes_with_its_sound_and_not_after_all_of_it(tmp_path, times, s
     assert shown == [(5 * index, pytest.approx(time, abs=0.02)) for index, time in enumerate(times)]
 
 
+def test_a_seek_keeps_the_sound_that_is_stored_before_its_picture(tmp_path):
+    with av.open(path := tmp_path / "song.mkv", "w") as output:
+        video = output.add_stream("mjpeg", 1, width=32, height=32, pix_fmt="yuvj420p")
+        audio = output.add_stream("mp2", 48000, layout="mono")
+        song = av.AudioFrame.from_ndarray(tone(40)[None], "s16", "mono")
+        song.sample_rate, song.pts = 48000, 0
+        output.mux([*audio.encode(song), *audio.encode()])
+        output.mux([*video.encode(av.VideoFrame(32, 32, "yuvj420p")), *video.encode()])
+    _, sounds = items_of(path, start=5)
+    assert sounds[0].time == pytest.approx(5, abs=0.1)
+
+
 def combing(frame):
     luma = frame.image.planes((64, 48), None).luma.astype(int)
     return abs(np.diff(luma, axis=0)).mean()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import av
 
@@ -22,6 +22,7 @@ RUN_UPS = (0, 2, 8, 32)
 # An end that comes this much before the stated one is damage.
 SHORT_SECONDS = 0.3
 SHORT_SHARE = 0.02
+SOUND_GAP = 1.0  # seconds; a longer silence right after a seek may be sound that the seek jumped over
 
 
 class Video(Source):
@@ -124,7 +125,7 @@ class Video(Source):
         return demuxer, interleaved(demuxer, self._frame_decoder(demuxer), sound)
 
     def _sought(self, demuxer: Demuxer, target: float, start: float, sound: bool) -> Iterator[Frame | Sound] | None:
-        """None if the first frame after the seek is later than `start`, or has no known time."""
+        """None if the first frame after the seek is later than `start`, or has no known time, or sound was lost."""
         frames = self._frame_decoder(demuxer)
         if not demuxer.container.joined:
             if first := next((timed for timed in demuxer.packets() if timed.packet.stream is demuxer.video), None):
@@ -139,7 +140,12 @@ class Video(Source):
         for item in items:
             if isinstance(item, Frame):
                 demuxer.damaged_packets = 0  # those before the key frame
-                return chain(read, [item], items) if item.time <= start + TICK and frames.timed else None
+                if item.time > start + TICK or not frames.timed:
+                    return None
+                if not (sound and demuxer.audio):
+                    return chain([item], items)
+                following = [] if read else list(islice(items, 1))
+                return None if _skips_sound([*read, *following], start) else chain(read, [item], following, items)
             if item.end > start:
                 read.append(item)
         return None
@@ -183,3 +189,8 @@ class Video(Source):
             skipped.append(f"the last {stated - demuxer.reached:.1f} s of {clock_time(stated)}")
         if skipped:
             self._notify(f"{self.name} is damaged: skipped {' and '.join(skipped)}")
+
+
+def _skips_sound(beside: list[Frame | Sound], start: float) -> bool:
+    """A seek goes to a picture's place in the file, and a lone picture may be stored after most of its sound."""
+    return not beside or (isinstance(beside[0], Sound) and beside[0].time > start + SOUND_GAP)
