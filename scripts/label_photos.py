@@ -50,6 +50,7 @@ RIM = 3  # pixels along the photo's sides, where masks fray
 FULL_AREA = 0.02  # of the photo, for its mask
 FULL_STEEPNESS = 1.5  # logits a pixel
 FULL_GRADIENT = 5.0  # levels a pixel, in the photo beside it
+FULL_WEIGHT = 0.8  # of all those together
 FAINTEST_LINE = 0.2
 SHORTEST_LINE = 8  # pixels
 
@@ -121,7 +122,7 @@ def outlines(photo: Array, masks: list[Mask]) -> Array:
     relative_gradient = gradient / (cv2.GaussianBlur(gradient, (0, 0), 3) + 1)
     guide = cv2.GaussianBlur(borders, (0, 0), 1.5) * (1 + relative_gradient)
     weights = cv2.dilate(borders, np.ones((3, 3))) * ridge(cv2.GaussianBlur(guide, (0, 0), 0.8))
-    lines: Array = weights * without_pieces_under(SHORTEST_LINE, weights > FAINTEST_LINE)
+    lines: Array = np.minimum(1, weights / FULL_WEIGHT) * without_pieces_under(SHORTEST_LINE, weights > FAINTEST_LINE)
     return lines
 
 

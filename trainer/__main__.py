@@ -2,7 +2,7 @@ import sys
 
 from asciicam.errors import AsciicamError, report
 from trainer import commands
-from trainer.arguments import parse
+from trainer.arguments import UsageError, parse
 
 if __name__ == "__main__":
     args = parse(sys.argv[1:])
@@ -13,7 +13,7 @@ if __name__ == "__main__":
         sys.exit(1)
     except (AsciicamError, OSError) as error:
         report(str(error), "trainer")
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
     except KeyboardInterrupt:
         report("interrupted; `train` goes on from its last checkpoint when run with the same options", "trainer")
         sys.exit(130)

@@ -4,9 +4,23 @@ import argparse
 from pathlib import Path
 
 from asciicam.cli.arguments import Parser, within
+from asciicam.errors import AsciicamError
 
-COUNT, SHARE = within(int, 1, 10**9), within(float, 0.0, 1.0)
+COUNT = within(int, 1, 10**9)
+SHARE = within(float, 0.0, 1.0)
 MODEL_HELP = "a run's folder, an ONNX file, compact or inception"
+# What each recipe takes, besides --seed.
+RECIPE_OPTIONS = {
+    "scenes": {"style", "font", "images", "size", "quick"},
+    "finder": {"images", "size", "quick"},
+    "outlines": {"fonts", "size", "quick"},
+    "fonts": {"fonts", "size", "quick"},
+    "folder": {"images"},
+}
+
+
+class UsageError(AsciicamError):
+    """A mistake in the options that shows only once the data sets are known."""
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -17,28 +31,18 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
 
     option = commands.add_parser("dataset", help="build a data set").add_argument
-    option("--recipe", choices=["scenes", "outlines", "fonts", "folder"], default="scenes")
-    option("--style", choices=["lines", "shaded", "shaded-colour"], default="lines", help="what the scenes teach")
-    option(
-        "--images",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="DIR",
-        help="more photos, or the class folders",
-    )
-    option("--fonts", type=Path, action="append", default=[], metavar="DIR", help="more fonts")
-    option(
-        "--size",
-        type=COUNT,
-        help="pictures (scenes), font files (outlines), or pictures of each font (fonts)",
-    )
+    option("--recipe", choices=RECIPE_OPTIONS, default="scenes", help="scenes teach glyphs, and finder teaches lines")
+    option("--style", choices=["lines", "shaded", "shaded-colour"], help="what the scenes teach (default: lines)")
+    option("--font", type=Path, action="append", metavar="FILE", help="fit the scenes' glyphs to your terminal's font")
+    option("--images", type=Path, action="append", metavar="DIR", help="photos, outlined photos or class folders")
+    option("--fonts", type=Path, action="append", metavar="DIR", help="more fonts, for outlines or the font task")
+    option("--size", type=COUNT, help="pictures to make, font files (outlines), or pictures of each font (fonts)")
     option("--seed", type=within(int, 0, 2**31), default=0)
     option("--quick", action="store_true", help="a small one, in seconds")
 
     # Options that are left out take the network's own defaults.
     option = commands.add_parser("train", help="train a network", argument_default=argparse.SUPPRESS).add_argument
-    option("--network", choices=["compact", "inception"], default="compact")
+    option("--network", choices=["compact", "inception", "finder"], help="default: compact, or finder for its data")
     option("--data", nargs="+", metavar="DIR", help="data sets, which share each batch equally")
     option("--epochs", type=COUNT)
     option("--minutes", type=within(float, 0.001, 10**6), help="fit the schedule to this time")
@@ -51,8 +55,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     option("--mixed-precision", action="store_true", help="compute in bfloat16")
     option("--width", type=within(float, 0.05, 8.0), help="multiplies the units in every layer")
     option("--start-from", metavar="RUN", help="take over that run's weights, widening them if need be")
-    option("--training-size", type=COUNT, metavar="N", help="train on at most N tiles of each data set")
-    option("--validation-size", type=COUNT, metavar="N", help="validate on at most N tiles of each data set")
+    option("--training-size", type=COUNT, metavar="N", help="train on at most N tiles or pictures of each data set")
+    option(
+        "--validation-size", type=COUNT, metavar="N", help="validate on at most N tiles or pictures of each data set"
+    )
     option("--seed", type=within(int, 0, 2**31))
     option("--quick", action="store_true", default=False, help="a short run, in under a minute")
 
@@ -77,4 +83,19 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     option("--training-size", type=within(int, 50, 10**9), metavar="N", help="tiles that each design learns from")
     option("--epochs", type=COUNT, help="for the two CNNs")
     option("--quick", action="store_true", help="in under three minutes")
-    return parser.parse_args(arguments)
+    option("--published", action="store_true", help="repeat the published experiments, each on its own terms")
+
+    args = parser.parse_args(arguments)
+    if args.command == "dataset":
+        _refuse_unused_options(parser, args)
+    if args.command == "compare" and args.published and (args.data or args.training_size):
+        parser.error("--published makes its own data, so it takes neither --data nor --training-size")
+    return args
+
+
+def _refuse_unused_options(parser: Parser, args: argparse.Namespace) -> None:
+    used = RECIPE_OPTIONS[args.recipe]
+    for name in sorted(set.union(*RECIPE_OPTIONS.values()) - used):
+        if getattr(args, name):
+            taken = ", ".join(f"--{each}" for each in sorted(used))
+            parser.error(f"the {args.recipe} recipe does not use --{name}; it takes {taken}")

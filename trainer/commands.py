@@ -6,67 +6,106 @@ from pathlib import Path
 from typing import Any
 
 from asciicam.errors import AsciicamError
-from asciicam.render.models import MODELS
+from asciicam.render.models import MODELS, SHIPPED
 from trainer import storage
-from trainer.data.dataset import Dataset
+from trainer.arguments import UsageError
+from trainer.data.dataset import FINDER, Dataset, Description
 from trainer.training.run import Run, Settings
 
-QUICK_SIZES = {"scenes": 60, "outlines": 40, "fonts": 100}
-FULL_SIZES = {"scenes": 1500, "fonts": 1000}  # the other recipes take all that they find
+QUICK_SIZES = {"scenes": 60, "finder": 200, "outlines": 40, "fonts": 100}
+FULL_SIZES = {"scenes": 1500, "finder": 4000, "fonts": 1000}  # the other recipes take all that they find
 # Changes to the published recipe, which is what `Settings` defaults to.
-COMPACT: dict[str, Any] = {"epochs": 8, "learning_rate": 0.01, "schedule": "cosine"}
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "compact": {"epochs": 8, "learning_rate": 0.01, "schedule": "cosine"},
+    "inception": {},
+    "finder": {"epochs": 100, "batch_size": 16, "learning_rate": 0.008, "schedule": "cosine"},
+}
 TIMED: dict[str, Any] = {"epochs": 10**9, "schedule": "cosine", "validation_size": 2000}
 QUICK: dict[str, dict[str, Any]] = {
     "compact": {"epochs": 8, "batch_size": 256, "training_size": 40_000, "validation_size": 2000},
     "inception": {"epochs": 1, "batch_size": 16, "width": 0.25, "training_size": 960, "validation_size": 128},
+    "finder": {"batch_size": 8, "validation_size": 10},
 }
+QUICK_FINDER_VIEWS = 4000
+PUBLISHED_EPOCHS = 10
+NOT_FOR_THE_FINDER = ("augment", "dropout")  # its views are always augmented
 
 
 def dataset(args: Namespace) -> None:
     from trainer.data import fonts, pictures
-    from trainer.data.recipes import folder, outlines, scenes, typefaces
+    from trainer.data.recipes import finder, folder, outlines, scenes, typefaces
 
     size = args.size or (QUICK_SIZES if args.quick else FULL_SIZES).get(args.recipe, 0)
+    images = args.images or []
+    if args.recipe == FINDER:
+        outlined = finder.build(size, images, args.seed)
+        print(f"{outlined.folder}: {len(outlined.pictures):,} outlined pictures{_counts(outlined.about)}")
+        return
     if args.recipe == "scenes":
-        built = scenes.build(args.style, size, pictures.photo_paths(args.images), args.seed)
+        faces = [fonts.checked_monospace(path) for path in args.font] if args.font else fonts.MONOSPACE
+        built = scenes.build(args.style or "lines", size, pictures.photo_paths(images), faces, args.seed)
     elif args.recipe == "outlines":
-        paths = fonts.find(args.fonts)
+        paths = fonts.find(args.fonts or [])
         built = outlines.build(paths[:: max(1, len(paths) // size)][:size] if size else paths, args.seed)
     elif args.recipe == "fonts":
-        built = typefaces.build(fonts.find(args.fonts), size, args.seed)
-    elif len(args.images) == 1:
-        built = folder.build(args.images[0], args.seed)
+        built = typefaces.build(fonts.find(args.fonts or []), size, args.seed)
+    elif len(images) == 1:
+        built = folder.build(images[0], args.seed)
     else:
-        raise AsciicamError("the folder recipe needs one --images DIR, with a subfolder for each class")
-    counts = "".join(f"\n  {what}: {count:,}" for what, count in built.about.counts.items())
-    print(f"{built.folder}: {len(built):,} tiles in {len(built.about.classes)} classes{counts}")
+        raise UsageError("the folder recipe needs one --images DIR, with a subfolder for each class")
+    print(f"{built.folder}: {len(built):,} tiles in {len(built.about.classes)} classes{_counts(built.about)}")
+
+
+def _counts(about: Description) -> str:
+    return "".join(f"\n  {what}: {count:,}" for what, count in about.counts.items())
 
 
 def train(args: Namespace) -> None:
     given = {name: value for name, value in vars(args).items() if name not in ("command", "quick")}
     given["data"] = [str(Path(folder)) for folder in given.get("data") or [Dataset.newest().folder]]
-    defaults = COMPACT if args.network == "compact" else {}
-    defaults = defaults | (TIMED if "minutes" in given else {}) | (QUICK[args.network] if args.quick else {})
+    first = Dataset.open(Path(given["data"][0])).about
+    network = given.setdefault("network", FINDER if first.recipe == FINDER else "compact")
+    defaults = DEFAULTS[network] | (TIMED if "minutes" in given else {}) | (QUICK[network] if args.quick else {})
+    if network == FINDER:
+        if unused := [name for name in NOT_FOR_THE_FINDER if name in given]:
+            raise UsageError(f"the finder does not use --{unused[0]}")
+        if args.quick:
+            pictures = first.counts.get("scenes", 1) + first.counts.get("photos", 0)
+            defaults["epochs"] = max(1, QUICK_FINDER_VIEWS // pictures)
 
     from trainer.training import loop
 
     run = loop.train(Settings(**defaults | given))
-    best = max(entry["validation_accuracy"] for entry in run.history)
-    print(f"{run.folder}: best validation accuracy {best:.1%}, after {run.seconds:,.0f} s of training")
+    print(f"{run.folder}: best validation {run.metric} {max(run.scores):.1%}, after {run.seconds:,.0f} s of training")
 
 
 def evaluate(args: Namespace) -> None:
-    from trainer.training import evaluation, recogniser
+    from trainer.training import evaluation, finder_evaluation, plots, recogniser
 
-    newest = None if args.model else Run.newest()
-    if not (args.model or newest):
+    run = _named_run(args.model) if args.model else Run.newest()
+    if not (args.model or run):
         raise AsciicamError(f"no trained run under {storage.RUNS}/: run `python -m trainer train` first")
-    model = recogniser.of_run(newest) if newest else recogniser.load(args.model)
-    folders = args.data or (model.run.settings.data if model.run else [Dataset.newest().folder])
+    folders = args.data or (run.settings.data if run else [Dataset.newest().folder])
     datasets = [Dataset.open(Path(folder)) for folder in folders]
-    evaluation.evaluate(
-        model, datasets, args.limit, model.run.folder if model.run else storage.new_folder("evaluation")
-    )
+    finds_lines = run.settings.network == FINDER if run else datasets[0].about.recipe == FINDER
+    for each in datasets:
+        each.check_teaches(finds_lines)
+
+    if finds_lines:
+        session = finder_evaluation.session_of(run or args.model)
+        charts = run.folder if run else storage.new_folder("evaluation")
+        finder_evaluation.evaluate(session, datasets, args.limit, charts)
+    else:
+        model = recogniser.of_run(run) if run else recogniser.load(args.model)
+        charts = run.folder if run else storage.new_folder("evaluation")
+        evaluation.evaluate(model, datasets, args.limit, charts)
+    if run:
+        plots.training_curves(run.history, charts / "curves.png")
+    print(f"Charts are in {charts}")
+
+
+def _named_run(model: str) -> Run | None:
+    return Run.open(Path(model)) if model not in SHIPPED and Path(model).is_dir() else None
 
 
 def export_onnx(args: Namespace) -> None:
@@ -79,7 +118,7 @@ def export_onnx(args: Namespace) -> None:
     from trainer.training.export import export
 
     agreement = export(run, target)
-    print(f"{target}: {target.stat().st_size / 1000:,.0f} kB; it chooses Keras' glyph on {agreement:.1%} of test tiles")
+    print(f"{target}: {target.stat().st_size / 1000:,.0f} kB; {agreement:.1%} of its test answers are those of Keras")
     print(f"Try it with:\n  asciicam --model {shlex.quote(str(target))} --demo")
 
 
@@ -87,20 +126,29 @@ def classify(args: Namespace) -> None:
     from trainer.study.classify import classify
     from trainer.training import recogniser
 
-    model = recogniser.load(args.model)
+    run = _named_run(args.model)
+    model = recogniser.of_run(run) if run else recogniser.load(args.model)
     for path in args.pictures:
         print(classify(model, path, args.top, args.min_confidence))
 
 
 def compare(args: Namespace) -> None:
-    from trainer.data import pictures
+    from trainer.data import fonts, pictures
     from trainer.data.recipes import scenes
 
+    if args.published:
+        from trainer.study.published import published
+
+        size = (QUICK_SIZES if args.quick else FULL_SIZES)["fonts"]
+        print(f"Its runs are in {published(size, args.epochs or PUBLISHED_EPOCHS)}")
+        return
     if args.data:
         data = Dataset.open(args.data)
     else:
         found = (data for data in Dataset.all() if data.about.recipe == "scenes")
-        data = next(found, None) or scenes.build("lines", QUICK_SIZES["scenes"], pictures.photo_paths([]), 0)
+        photos = pictures.photo_paths([])
+        data = next(found, None) or scenes.build("lines", QUICK_SIZES["scenes"], photos, fonts.MONOSPACE, seed=0)
+    data.check_teaches(finding_lines=False)
 
     from trainer.study.compare import compare
 

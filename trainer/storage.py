@@ -2,6 +2,8 @@
 
 import itertools
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +35,23 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    try:
-        record: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-    except FileNotFoundError:
-        raise AsciicamError(f"{path.parent} has no {path.name}: name a folder that the trainer made") from None
-    except ValueError as error:
-        raise AsciicamError(f"{path} is damaged: {error}") from None
-    if (version := record.pop("format", None)) != FORMAT:
+    if not path.exists():
+        raise AsciicamError(f"{path.parent} has no {path.name}: name a folder that the trainer made")
+    with reading(path):
+        record: dict[str, Any] = json.loads(path.read_text(encoding="utf-8-sig"))
+        version = record.pop("format", None)
+    if version != FORMAT:
         raise AsciicamError(f"{path} has format {version}, but this trainer reads {FORMAT}: upgrade asciicam")
     return record
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever goes wrong inside is damage to that file or folder."""
+    try:
+        yield
+    except (AsciicamError, ModuleNotFoundError, PermissionError):
+        raise
+    except Exception as error:  # JSON, numpy, zipfile, HDF5 and Keras each have their own kinds
+        cause = " ".join(str(error).split())[:120]
+        raise AsciicamError(f"{path} is damaged ({cause}); make it again, or remove it") from None

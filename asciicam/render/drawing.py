@@ -7,13 +7,13 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
+from asciicam.render.bars import Bars, Box, blackened
 from asciicam.render.exposure import Exposure
-from asciicam.render.image import scale
+from asciicam.render.image import Planes, scale
 from asciicam.render.steady import Steady, copy_cells
-from asciicam.render.styles.base import Prepared, Style
+from asciicam.render.styles.base import Prepared, Style, View
 
-TOLERANCE = 12  # levels by which a prepared pixel may move before a calm picture is drawn again there
-CALM = 0.2  # with more motion than this, finding the unchanged cells costs more than it saves
+DARKEST_OPAQUE = 64  # nothing opaque is as empty as a transparent ground, so that a black drawing shows on black
 
 
 class Cells(NamedTuple):
@@ -31,17 +31,19 @@ class Drawing:
         self._geometry = metadata.geometry
         self._codes = np.frombuffer(metadata.characters.encode(), np.uint8)
         self._allowed = np.array([char in style.settings.charset + " " for char in metadata.characters], np.float32)
+        self._bars = Bars()
         self._exposure = Exposure()
         self._steady: Steady | None = None
         self._chosen = np.zeros(grid[::-1], np.intp)  # indices into the network's characters
         self.prepared: Prepared | None = None  # what they were chosen for
         self._cells: Cells | None = None
 
-    def draw(self, luma: Array, colours: Array | None, progress: Progress) -> Cells:
+    def draw(self, planes: Planes, progress: Progress) -> Cells:
+        luma, between_bars = self._ink_amount(planes)
         if self._steady is None:
-            self._steady = Steady(luma, colours, self.grid)
+            self._steady = Steady(luma, planes.colours, self.grid)
         else:
-            self._steady.update(luma, colours)
+            self._steady.update(luma, planes.colours)
         held = self._steady
         if self._cells and self._exposure.settled and not held.changed.any():
             return self._cells
@@ -49,21 +51,34 @@ class Drawing:
         self._cells = None  # in case `progress` raises
 
         self._exposure.pace(held.motion)
-        prepared = self._style.prepare(held.luma, held.colours, self.grid, self._exposure)
-        if self.prepared and finished_last and held.motion < CALM:
-            self._redraw_changes(prepared, self.prepared, progress)
-        else:
+        prepared = self._style.prepare(View(held.luma, held.colours, self.grid, between_bars), self._exposure)
+        outdated = None
+        if self.prepared and finished_last:
+            outdated = self._style.outdated(prepared, self.prepared, held, self._exposure.moved)
+        if self.prepared is None or outdated is None:
             self._choose(prepared.plane, np.ones(self._chosen.shape, bool), progress)
             self.prepared = prepared
+        else:
+            self._choose(prepared.plane, outdated, progress)
+            for new, old in zip(prepared, self.prepared, strict=True):
+                if new is not None and old is not None:
+                    copy_cells(new, old, outdated)
         self._cells = self._coloured(held.colours)
         return self._cells
 
-    def _redraw_changes(self, new: Prepared, old: Prepared, progress: Progress) -> None:
-        changed = self._geometry.touched((cv2.absdiff(new.plane, old.plane) > TOLERANCE).view(np.uint8))
-        self._choose(new.plane, changed, progress)
-        copy_cells(new.plane, old.plane, changed)
-        if new.levels is not None and old.levels is not None:
-            copy_cells(new.levels, old.levels, changed)
+    def _ink_amount(self, planes: Planes) -> tuple[Array, Box | None]:
+        """Luma with nothing in black bars or where it is transparent, and the box between any bars."""
+        if planes.alpha is not None and planes.alpha.min() < 255:
+            luma = 255 - planes.luma if self._style.inverts else planes.luma
+            lifted = cv2.convertScaleAbs(luma, alpha=1 - DARKEST_OPAQUE / 256, beta=DARKEST_OPAQUE)
+            return cv2.multiply(lifted, planes.alpha, scale=1 / 255), None
+        box = self._bars.picture(planes.luma)
+        if box is None:
+            return 255 - planes.luma if self._style.inverts else planes.luma, None
+        luma = blackened(planes.luma, box)
+        if self._style.inverts:
+            luma[box.inside] = 255 - luma[box.inside]
+        return luma, box
 
     def _choose(self, plane: Array, cells: Array, progress: Progress) -> None:
         """Choose a glyph for each of those cells."""

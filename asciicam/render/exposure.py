@@ -16,6 +16,7 @@ class Exposure:
         self._levels: dict[str, float] = {}
         self._frames_off: dict[str, int] = {}
         self._glide = 1.0
+        self.moved = False  # whether any level has changed in this frame
 
     @property
     def settled(self) -> bool:
@@ -23,6 +24,7 @@ class Exposure:
 
     def pace(self, motion: float) -> None:
         """Hurry by the share of the picture that is new: a cut hides any jump, and a passing hand none."""
+        self.moved = False
         self._glide = min(1, SLOWEST_GLIDE + (motion / CUT) ** 3)
 
     def follow(self, name: str, measured: float, slack: float) -> float:
@@ -31,6 +33,7 @@ class Exposure:
         frames_off = self._frames_off.get(name, 0)
         if frames_off > PATIENCE or self._glide > 2 * SLOWEST_GLIDE:
             level += self._glide * (measured - level)
+            self.moved |= level != self._levels[name]
             self._levels[name] = level
         off = abs(measured - level) > (slack / 2 if frames_off else slack)
         self._frames_off[name] = frames_off + 1 if off else 0

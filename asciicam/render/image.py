@@ -9,12 +9,14 @@ import cv2
 
 from asciicam.arrays import Array, Size
 
+LARGEST_SPRITE = 64  # pixels a side; so small a picture is pixel art, whose edges should stay sharp
+
 
 class Planes(NamedTuple):
     """A picture scaled for one grid: upright, full range, sRGB, uint8."""
 
     luma: Array  # (height, width), several pixels to a cell
-    colours: Array | None  # (rows, cols, 3), if asked for
+    colours: Array | None  # RGB at one or two pixels to a cell, if asked for
     alpha: Array | None = None  # like luma; None for an opaque picture
 
     def map(self, change: Callable[[Array], Array]) -> "Planes":
@@ -31,7 +33,7 @@ class Image(ABC):
 
     @abstractmethod
     def planes(self, detail: Size, grid: Size | None) -> Planes:
-        """Luma stretched to `detail`, and each cell's mean colour if there is a `grid`."""
+        """Luma stretched to `detail`, and colours averaged to `grid` if there is one."""
 
 
 class ScaledImage(Image):
@@ -61,12 +63,15 @@ class ArrayImage(Image):
         return self.shown or (self.pixels.shape[1], self.pixels.shape[0])
 
     def planes(self, detail: Size, grid: Size | None) -> Planes:
-        if self.pixels.shape[2] == 3:
-            return _opaque_planes(self.pixels, detail, grid)
-        if cv2.extractChannel(self.pixels, 3).min() == 255:
-            return _opaque_planes(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2RGB), detail, grid)
+        pixels = self.pixels
+        if max(pixels.shape[:2]) <= LARGEST_SPRITE and pixels.shape[1] < detail[0]:
+            pixels = cv2.resize(pixels, detail, interpolation=cv2.INTER_NEAREST_EXACT)
+        if pixels.shape[2] == 3:
+            return _opaque_planes(pixels, detail, grid)
+        if cv2.extractChannel(pixels, 3).min() == 255:
+            return _opaque_planes(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), detail, grid)
         # Premultiplying keeps the colour of invisible pixels out of their neighbours.
-        small = scale(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2mRGBA), detail)
+        small = scale(cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA), detail)
         luma = cv2.cvtColor(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2GRAY)
         colours = cv2.cvtColor(scale(small, grid), cv2.COLOR_mRGBA2RGBA)[..., :3].copy() if grid else None
         return Planes(luma, colours, small[..., 3].copy())
@@ -75,8 +80,12 @@ class ArrayImage(Image):
 def _opaque_planes(pixels: Array, detail: Size, grid: Size | None) -> Planes:
     small = _halved_towards(pixels, detail)
     luma = scale(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), detail)
-    # A cell's mean colour needs far fewer samples than its shape does.
-    return Planes(luma, scale(cv2.resize(small, (2 * grid[0], 4 * grid[1])), grid) if grid else None)
+    if not grid:
+        return Planes(luma, None)
+    # A mean colour needs far fewer samples than a shape does: these lie evenly, two across each.
+    width, height = grid
+    down = 2 if height * detail[0] > 0.75 * width * detail[1] else 4
+    return Planes(luma, scale(cv2.resize(small, (2 * width, down * height)), grid))
 
 
 def scale(pixels: Array, size: Size) -> Array:

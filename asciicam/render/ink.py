@@ -5,22 +5,36 @@ import numpy as np
 
 from asciicam.arrays import Array
 
-# The hue of a nearly black cell is mostly noise, which brightening would show. A little grey hides it.
-_HAZE, _SATURATION = 14, 1.25  # glyphs are thin, and a thin stroke of colour looks paler than a patch
+HAZE = 14  # levels of grey; they hide the hue of a nearly black cell, which is mostly noise
+SATURATION = 1.25  # glyphs are thin, and a thin stroke of colour looks paler than a patch
 _GREY = np.tile([0.299, 0.587, 0.114], (3, 1))
-_VIVID = np.column_stack([_GREY + _SATURATION * (np.eye(3) - _GREY), [_HAZE] * 3])
+_VIVID = np.column_stack([_GREY + SATURATION * (np.eye(3) - _GREY), [HAZE] * 3])
+
+# Legible inks, as tables for hue, saturation and value.
+SCREEN_MOST_SATURATION = 190
+SCREEN_DARKEST = 185
+SCREEN_SLOPE = 0.28
+PAPER_SATURATION = 1.5
+PAPER_DARKEST = 45
+PAPER_SLOPE = 0.36
+STEPS = np.array([2, 12, 10])  # coarse, so that neighbours share one escape code
 _LEVELS = np.arange(256)
-# Hue, saturation and value. Coarse steps let neighbours share one escape code.
-_STEPS = np.array([2, 12, 10])
-_ON_SCREEN = np.column_stack([_LEVELS, np.minimum(_LEVELS, 190), 185 + 0.28 * _LEVELS])
-_ON_PAPER = np.column_stack([_LEVELS, np.minimum(1.5 * _LEVELS, 255), 45 + 0.36 * _LEVELS])
-_LEGIBLE = [(table // _STEPS * _STEPS).astype(np.uint8)[None] for table in (_ON_SCREEN, _ON_PAPER)]
+_ON_SCREEN = [_LEVELS, np.minimum(_LEVELS, SCREEN_MOST_SATURATION), SCREEN_DARKEST + SCREEN_SLOPE * _LEVELS]
+_ON_PAPER = [_LEVELS, np.minimum(PAPER_SATURATION * _LEVELS, 255), PAPER_DARKEST + PAPER_SLOPE * _LEVELS]
+_LEGIBLE = [(np.dstack(table) // STEPS * STEPS).astype(np.uint8) for table in (_ON_SCREEN, _ON_PAPER)]
 
 
 def legible(colours: Array, on_paper: bool) -> Array:
     """The picture's hues, bright enough or dark enough for a thin line to show."""
     hsv = cv2.cvtColor(cv2.transform(colours, _VIVID), cv2.COLOR_RGB2HSV)
     return cv2.cvtColor(cv2.LUT(hsv, _LEGIBLE[on_paper]), cv2.COLOR_HSV2RGB)
+
+
+def faded(inks: Array, levels: Array, on_paper: bool) -> Array:
+    """Towards the background. A level of 255 leaves an ink as it is."""
+    contrast = 255 - inks if on_paper else inks
+    contrast = cv2.multiply(contrast, cv2.merge([levels] * 3), scale=1 / 255)
+    return 255 - contrast if on_paper else contrast
 
 
 def toned(colours: Array, wanted: Array, glyph_tones: Array, on_paper: bool) -> Array:

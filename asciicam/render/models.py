@@ -6,7 +6,7 @@ from pathlib import Path
 from asciicam.errors import AsciicamError
 from asciicam.inference.model import Model
 from asciicam.options import DEFAULT_STYLE, Device, Style
-from asciicam.render import metadata, styles
+from asciicam.render import finder, metadata, styles
 from asciicam.render.classifier import Classifier
 from asciicam.render.network import Network
 
@@ -85,4 +85,6 @@ def _open(path: Path, resolved: Path, version: int, device: Device) -> Network:
     styles_by_role = {role: style for style in styles.table().values() for role in style.ROLES}
     if role not in styles_by_role:
         raise ValueError(f"its style must be one of {', '.join(styles_by_role)}")
+    if role == finder.ROLE:
+        return finder.Finder(model, name, device)
     return Classifier(model, name, device, styles_by_role[role].SPARSE)

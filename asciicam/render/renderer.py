@@ -22,14 +22,13 @@ from asciicam.render.styles.base import Kind, Style
 
 __all__ = ["Renderer", "TextFrame"]
 
-DARKEST_OPAQUE = 64  # nothing opaque is as empty as a transparent ground, so that a black drawing shows on black
-
 
 @dataclass
 class _Memory:
     """All that a renderer keeps of earlier frames."""
 
     drawing: Drawing | None = None
+    layout: object = None  # the sizes that it works at
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +48,14 @@ class Renderer(Settings):
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
         image = as_image(picture)
         grid = self._grid(image.size)
-        if self._memory.drawing is None or self._memory.drawing.grid != grid:
-            self._memory.drawing = Drawing(self.artist, grid)
         planes = self._planes(image, grid)
+        layout = grid, planes.luma.shape
+        if self._memory.drawing is None or self._memory.layout != layout:
+            self._memory.drawing = Drawing(self.artist, grid)
+            self._memory.layout = layout
         if self.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
-        cells = self._memory.drawing.draw(self._ink_amount(planes), planes.colours, progress)
+        cells = self._memory.drawing.draw(planes, progress)
         if self.spaced:
             cells = _spaced(cells, self.cols)
         return TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect)
@@ -119,13 +120,6 @@ class Renderer(Settings):
                 f" and the limit is {most_rows}; use fewer columns, or crop it"
             )
         return cols, rows
-
-    def _ink_amount(self, planes: Planes) -> Array:
-        luma = 255 - planes.luma if self.artist.inverts else planes.luma
-        if planes.alpha is None or planes.alpha.min() == 255:
-            return luma
-        lifted = cv2.convertScaleAbs(luma, alpha=1 - DARKEST_OPAQUE / 256, beta=DARKEST_OPAQUE)
-        return cv2.multiply(lifted, planes.alpha, scale=1 / 255)
 
 
 def _spaced(cells: Cells, cols: int) -> Cells:

@@ -24,6 +24,9 @@ SHIMMER = 0.05  # of the contrast across a cell, since codecs and sharpening sha
 COLOUR_THRESHOLD = 10  # levels, for a colour that changes while its brightness does not
 SETTLE_FRAMES = 20
 NEARLY_ALL = 0.8  # of the cells; holding the few others would only cost time
+SWEEPING = 0.2  # of the cells; a camera's movement changes more than this
+DETAILED = 24  # levels of contrast around a cell
+STILL_DETAIL = 0.22  # of such cells may stay unchanged while the camera moves
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 MOVING_TOGETHER = np.ones((3, 7), np.uint8)  # cells: a square, since they are twice as high as wide
 
@@ -36,7 +39,7 @@ class Steady:
         self.colours = colours
         self.changed = np.ones(grid[::-1], bool)  # the cells that were taken in from the last frame
         self.motion = 1.0  # the share of cells that showed something new in it
-        self._grid = grid
+        self.grid = grid
         # Pictures are compared at half size: averaging hides more of the noise than of the picture.
         self._held = shrink(luma, 2)
         self._previous = self._held
@@ -47,8 +50,10 @@ class Steady:
     def update(self, luma: Array, colours: Array | None) -> None:
         """Take in the cells that have changed."""
         half = shrink(luma, 2)
-        self.changed = self._changed_in_brightness(half)
-        if np.count_nonzero(self.changed) > NEARLY_ALL * self.changed.size:
+        brightness = scale(half, self.grid)
+        contrast = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, NEIGHBOURS)
+        self.changed = self._changed_in_brightness(half, brightness, contrast)
+        if _is_nearly_all(self.changed, contrast):
             self.changed = np.ones_like(self.changed)
             self.luma = luma
             self.colours = colours
@@ -61,10 +66,9 @@ class Steady:
             self.changed |= self._changed_in_colour(colours, self.colours)
             self.colours = copy_cells(colours, self.colours, self.changed)
 
-    def _changed_in_brightness(self, half: Array) -> Array:
+    def _changed_in_brightness(self, half: Array, brightness: Array, contrast: Array) -> Array:
         darkest, lightest, _, _ = cv2.minMaxLoc(half)
         whole_range = FINE * (lightest - darkest)
-        brightness = scale(half, self._grid)
         step = self._change(half, self._previous)
         drift = step if self._held is self._previous else self._change(half, self._held)
         self._previous = half
@@ -72,7 +76,6 @@ class Steady:
         self.motion = np.count_nonzero(step > max(noise, int(MOTION_THRESHOLD * whole_range))) / step.size
 
         tolerance = max(noise, int(DRIFT_THRESHOLD * whole_range))
-        contrast = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, NEIGHBOURS)
         drifted = drift > np.maximum(cv2.convertScaleAbs(contrast, alpha=FINE * SHIMMER), tolerance)
 
         # A small change that has come to stay, such as the end of a fade, is taken in after a while.
@@ -88,12 +91,22 @@ class Steady:
         return changed
 
     def _changed_in_colour(self, colours: Array, held: Array) -> Array:
-        red, green, blue = cv2.split(cv2.absdiff(scale(colours, self._grid), scale(held, self._grid)))
+        red, green, blue = cv2.split(cv2.absdiff(scale(colours, self.grid), scale(held, self.grid)))
         changed: Array = cv2.max(cv2.max(red, green), blue) > COLOUR_THRESHOLD + int(self._noise.level or 0) // FINE
         return changed
 
     def _change(self, half: Array, earlier: Array) -> Array:
-        return scale(cv2.convertScaleAbs(cv2.absdiff(half, earlier), alpha=FINE), self._grid)
+        return scale(cv2.convertScaleAbs(cv2.absdiff(half, earlier), alpha=FINE), self.grid)
+
+
+def _is_nearly_all(changed: Array, contrast: Array) -> bool:
+    """When the camera moves, all that has detail changes. Holding the plainer cells would tear the picture."""
+    count = np.count_nonzero(changed)
+    if count < SWEEPING * changed.size:
+        return False
+    detailed = contrast > DETAILED
+    unchanged_details = np.count_nonzero(detailed & ~changed)
+    return bool(count > NEARLY_ALL * changed.size or unchanged_details < STILL_DETAIL * np.count_nonzero(detailed))
 
 
 def copy_cells(source: Array, target: Array, cells: Array) -> Array:

@@ -15,6 +15,7 @@ from asciicam.errors import AsciicamError
 from trainer import storage
 
 RECORD = "dataset.json"
+FINDER = "finder"  # the recipe whose data sets hold whole pictures in place of tiles, and the network that they teach
 VALIDATION_SHARE = 0.2
 UNSEEN_GROUPS = 20  # one group in this many is kept out of both training and validation
 
@@ -57,7 +58,9 @@ class Dataset:
 
     @classmethod
     def open(cls, folder: Path) -> "Dataset":
-        return cls(folder, Description.from_record(storage.read_record(folder / RECORD)))
+        record = storage.read_record(folder / RECORD)
+        with storage.reading(folder / RECORD):
+            return cls(folder, Description.from_record(record))
 
     @classmethod
     def all(cls) -> Iterator["Dataset"]:
@@ -89,6 +92,26 @@ class Dataset:
             raise AsciicamError(f"found nothing to build the {about.recipe} data set from: {about.counts}")
         storage.write_record(folder / RECORD, asdict(about))
         return cls(folder, about)
+
+    def check_teaches(self, finding_lines: bool) -> None:
+        """That it is whole, and of use to the finder or else to the networks that name tiles."""
+        if (self.about.recipe == FINDER) != finding_lines:
+            learner = "the line finder" if finding_lines else "a network that names tiles"
+            raise AsciicamError(f"{self.folder} was made by the {self.about.recipe} recipe, of no use to {learner}")
+        if not finding_lines:
+            with storage.reading(self.folder):
+                self._check_files()
+
+    def _check_files(self) -> None:
+        pixels = int(np.prod(self.about.shape))
+        record_bytes = {"tiles": -(-pixels // 8) if self.about.binary else pixels, "groups": 8}
+        if self.costs is not None:
+            record_bytes["costs"] = 2 * len(self.about.classes)
+        for name, size in record_bytes.items():
+            if (self.folder / f"{name}.bin").stat().st_size != size * len(self):
+                raise ValueError(f"{name}.bin does not hold one record for each of the {len(self):,} labels")
+        if not len(self) or self.labels.min() < 0 or self.labels.max() >= len(self.about.classes):
+            raise ValueError("labels.bin is empty, or names a class that is not listed")
 
     def __len__(self) -> int:
         return len(self.labels)

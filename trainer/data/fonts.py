@@ -1,6 +1,7 @@
 """Finding fonts, and drawing the printable characters in them."""
 
 import hashlib
+import io
 import string
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,9 +17,12 @@ from PIL import Image, ImageDraw, ImageFont
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.options import PRINTABLE
+from asciicam.outputs.typeface import BUNDLED_FONT
 from trainer.parallel import on_all_cores
 
 PACKAGED = Path(str(files("matplotlib"))) / "mpl-data/fonts/ttf"
+# What terminals commonly use. Cousine has Liberation Mono's design, and Menlo is close to DejaVu.
+MONOSPACE = [BUNDLED_FONT, PACKAGED / "DejaVuSansMono.ttf", *sorted(Path(__file__).parent.glob("monospace/*.woff"))]
 SYSTEM = [
     "/usr/share/fonts",
     "/usr/local/share/fonts",
@@ -54,6 +58,18 @@ def find(extra: Iterable[Path]) -> list[Path]:
     return sorted({path.resolve() for path in found})
 
 
+def checked_monospace(path: Path) -> Path:
+    try:
+        face = ImageFont.truetype(io.BytesIO(path.read_bytes()), 100, layout_engine=ImageFont.Layout.BASIC)
+    except OSError as error:
+        raise AsciicamError(f"--font {path}: {error.strerror or 'not a TrueType or OpenType font'}") from None
+    if missing := [char for char, present in zip(PRINTABLE, _present(face), strict=True) if not present]:
+        raise AsciicamError(f"--font {path} lacks {len(missing)} of the printable characters, such as {missing[0]}")
+    if np.ptp([face.getlength(char) for char in PRINTABLE]) > 1:
+        raise AsciicamError(f"--font {path} is not a monospace font, as a terminal's is")
+    return path
+
+
 def usable(paths: list[Path], side: int, margin: int, counts: Counter[str]) -> Iterator[Font]:
     """Draw each font that has letters and is not a copy of an earlier one, counting what is skipped."""
     seen = set()
@@ -85,12 +101,7 @@ def draw(path: Path, side: int, margin: int) -> Font | str:
 
 def _draw_face(face: ImageFont.FreeTypeFont, side: int, margin: int) -> Font | None:
     """All characters share one size and baseline, since only these tell `o` from `O`, or `,` from `'`."""
-
-    def shape(char: str) -> bytes:
-        return bytes(face.getmask(char))
-
-    absent = (shape("\uffff"), shape(" "))
-    present = np.array([char == " " or shape(char) not in absent for char in PRINTABLE])
+    present = _present(face)
     if present[ALPHANUMERIC].sum() < 26:
         return None
     left, top, right, bottom = np.array([face.getbbox(char, anchor="ls") for char in PRINTABLE])[present].T
@@ -106,6 +117,16 @@ def _draw_face(face: ImageFont.FreeTypeFont, side: int, margin: int) -> Font | N
     # "Roboto Slab" and "RobotoCondensed" are one family: holding out only one would flatter the network.
     name = " ".join(filter(None, face.getname()))
     return Font(name, "".join(filter(str.isalpha, name)).lower()[:4], glyphs, present)
+
+
+def _present(face: ImageFont.FreeTypeFont) -> Array:
+    """Which of the printable characters it has."""
+
+    def shape(char: str) -> bytes:
+        return bytes(face.getmask(char))
+
+    absent = (shape("\uffff"), shape(" "))
+    return np.array([char == " " or shape(char) not in absent for char in PRINTABLE])
 
 
 def _thumbnails(glyphs: Array) -> Array:

@@ -25,6 +25,7 @@ from trainer.data.recipes import scenes
 from trainer.study.designs import DESIGNS, Design
 from trainer.training import batches, plots, recogniser
 from trainer.training.evaluation import score
+from trainer.training.glyph_task import GlyphTask
 from trainer.training.loop import fit
 from trainer.training.recogniser import Recogniser
 from trainer.training.run import Run, Settings
@@ -34,7 +35,8 @@ LARGEST_SIDE = 32  # for designs with no input size of their own
 
 def compare(dataset: Dataset, training_size: int, test_size: int, epochs: int) -> Path:
     """Print the table, and return the folder with the charts."""
-    folder, classes = storage.new_folder("compare"), dataset.about.classes
+    folder = storage.new_folder("compare")
+    classes = dataset.about.classes
     dataset = replace(dataset, training_size=training_size)
     table = Table("design", "accuracy", "time per tile", "size", title=str(dataset.folder))
     drawings = {}
@@ -59,7 +61,7 @@ def compare(dataset: Dataset, training_size: int, test_size: int, epochs: int) -
 def _contenders(dataset: Dataset, epochs: int, folder: Path) -> Iterator[tuple[str, Recogniser]]:
     for name, design in DESIGNS.items():
         print(f"Training the {name}", flush=True)
-        yield name, _train(design, dataset, epochs, folder / _slug(name))
+        yield name, trained(design, dataset, epochs, folder / _slug(name))
     if dataset.about.drawing:
         style = Metadata.decode(dataset.about.drawing).style
         for name in SHIPPED:
@@ -67,15 +69,17 @@ def _contenders(dataset: Dataset, epochs: int, folder: Path) -> Iterator[tuple[s
                 yield f"{name} (shipped)", recogniser.load(name, style)
 
 
-def _train(design: Design, dataset: Dataset, epochs: int, folder: Path) -> Recogniser:
+def trained(design: Design, dataset: Dataset, epochs: int, folder: Path) -> Recogniser:
     about = dataset.about
     shape = design.shape or tuple(min(side, LARGEST_SIDE) for side in about.shape)
     keras.utils.set_random_seed(about.seed)
     model = design.build(shape, len(about.classes))
     if isinstance(model, keras.Model):
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         settings = Settings(folder.name, [str(dataset.folder)], epochs, 64, 0.002, "cosine", validation_size=256)
-        fit(model, [dataset], run := Run(folder, settings, [about]), log=lambda _: None)
+        settings = replace(settings, training_size=dataset.training_size)
+        run = Run(folder, settings, [about])
+        fit(model, GlyphTask([dataset], settings), run, log=lambda _: None)
         return recogniser.of_run(run)
     return _fit_estimator(model, dataset, shape)
 
@@ -96,7 +100,7 @@ def _fit_estimator(estimator: Any, dataset: Dataset, shape: tuple[int, ...]) -> 
 
 
 def _draw(contender: Recogniser, metadata: Metadata) -> Array:
-    plane = scenes.prepared(pictures.load_grey(pictures.UNSEEN_PHOTO)[: 512 * 3 // 5], metadata)
+    plane = scenes.prepared(pictures.load(pictures.UNSEEN_PHOTO)[: 512 * 3 // 5], metadata)
     inked = metadata.geometry.touched(plane)
     glyphs = np.full(inked.shape, ord(" "), np.uint8)
     batches_of_tiles = np.array_split(metadata.geometry.slice(plane, inked), 12)

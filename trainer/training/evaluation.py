@@ -64,14 +64,11 @@ def evaluate(recogniser: Recogniser, datasets: list[Dataset], limit: int | None,
         if len(split.unseen):
             unseen = score(recogniser, dataset, split.unseen[:limit])
             print(f"  {unseen.accuracy:.2%} on {UNSEEN[recipe]} ({len(unseen.labels):,} tiles)")
-        print(f"  most confused: {_most_confused(validation.confusion, classes)}")
+        print(f"  most confused: {most_confused(validation.confusion, classes)}")
         plots.confusion(validation.confusion, classes, recipe, folder / f"confusion-{recipe}.png")
-    if recogniser.run:
-        plots.training_curves(recogniser.run.history, folder / "curves.png")
-    print(f"Charts are in {folder}")
 
 
-def _most_confused(counts: Array, classes: list[str]) -> str:
+def most_confused(counts: Array, classes: list[str]) -> str:
     both_ways = np.triu(counts + counts.T, 1)
     pairs = zip(*np.unravel_index(np.argsort(-both_ways, axis=None)[:6], both_ways.shape), strict=True)
     return (

@@ -2,7 +2,9 @@
 
 import logging
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import cv2
 import keras
 import numpy as np
 import onnx
@@ -12,41 +14,68 @@ from onnx import helper, numpy_helper
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from asciicam.render.metadata import Metadata
-from trainer.data import pictures
-from trainer.data.recipes.scenes import prepared
-from trainer.training.loop import predict
+from asciicam.render import finder
+from asciicam.render.metadata import Metadata, encode
+from asciicam.render.models import open_network
+from trainer.data.dataset import FINDER
+from trainer.data.recipes import scenes
+from trainer.training import unet_onnx
+from trainer.training.glyph_task import predict
 from trainer.training.recogniser import open_classifier
 from trainer.training.run import Run
 
 EIGHT_BIT_FROM = 1_000_000  # parameters; a smaller network is not worth rounding
 FORBIDDEN = 10_000.0  # taken off the logit of a character that is not allowed; it fits in half precision
 BLANK_MARGIN = 0.01  # by which ink must beat a blank: more than half precision rounds by
+CHECKED_SCENES = 6
 CHECKED_TILES = 400
 
 
 def export(run: Run, target: Path) -> float:
-    """Write the file if ONNX Runtime agrees with Keras, and return the share of tiles on which it does."""
+    """Write the file if ONNX Runtime agrees with Keras, and return the share of answers on which it does."""
+    write = _write_finder if run.settings.network == FINDER else _write_classifier
+    with TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:
+        draft = Path(folder) / "model.onnx"
+        agreement = write(run, draft)
+        draft.replace(target)
+    return agreement
+
+
+def _write_finder(run: Run, path: Path) -> float:
+    model = run.load_model()
+    graph = unet_onnx.convert(model)
+    helper.set_model_props(graph, encode(finder.ROLE))
+    onnx.save(graph, path)
+    session = open_network(path, "cpu").placement.session
+    rng = np.random.default_rng(0)
+    differences = []
+    for picture in (scenes.generated(rng) for _ in range(CHECKED_SCENES)):
+        inputs = finder.network_inputs(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), finder.block_colours(picture))
+        logits = np.asarray(model.predict_on_batch([inputs[port.name] for port in model.inputs]))
+        expected = (logits * finder.LEVELS_PER_LOGIT + finder.EVEN_ODDS).round().clip(0, 255)
+        differences.append(abs(session.run(inputs, "strength") - expected))
+    if not np.max(differences) <= 1:
+        raise AsciicamError("ONNX Runtime's line strengths differ from Keras', so nothing was written")
+    return float(np.mean(np.array(differences) == 0))
+
+
+def _write_classifier(run: Run, path: Path) -> float:
     # The last data set decides, so that outlines mixed with scenes draw as the scenes do.
     drawings = [about.drawing for about in sorted(run.data, key=lambda about: about.recipe == "scenes")]
     if drawings[-1] is None:
         raise AsciicamError(f"{run.folder} was trained on {run.data[0].recipe}, which does not teach drawing")
-    metadata, model = Metadata.decode(drawings[-1]), run.load_model()
+    metadata = Metadata.decode(drawings[-1])
+    model = run.load_model()
     graph = _convert(model, metadata)
     helper.set_model_props(graph, metadata.encode())
     tiles = _sample_tiles(metadata)
     expected = predict(model, tiles)
-    draft = target.with_name(f".{target.name}.draft")
-    try:
-        onnx.save(graph, draft, "protobuf")
-        agreement = _check(draft, tiles, expected, tolerance=1e-3)
-        if model.count_params() >= EIGHT_BIT_FROM:
-            _store_in_eight_bits(graph.graph)
-            onnx.save(graph, draft, "protobuf")
-            agreement = _check(draft, tiles, expected, tolerance=0.1)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    onnx.save(graph, path)
+    agreement = _check(path, tiles, expected, tolerance=1e-3)
+    if model.count_params() >= EIGHT_BIT_FROM:
+        _store_in_eight_bits(graph.graph)
+        onnx.save(graph, path)
+        agreement = _check(path, tiles, expected, tolerance=0.1)
     return agreement
 
 
@@ -98,7 +127,7 @@ def _store_in_eight_bits(graph: onnx.GraphProto) -> None:
 
 def _sample_tiles(metadata: Metadata) -> Array:
     rng = np.random.default_rng(0)
-    planes = [prepared(pictures.scene(rng), metadata) for _ in range(4)]
+    planes = [scenes.prepared(scenes.generated(rng), metadata) for _ in range(CHECKED_SCENES)]
     tiles = np.concatenate([metadata.geometry.slice(plane, metadata.geometry.touched(plane)) for plane in planes])
     return rng.choice(tiles, CHECKED_TILES)
 

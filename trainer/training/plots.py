@@ -16,7 +16,8 @@ _plain_text = rc_context({"text.parse_math": False})
 
 def training_curves(history: list[dict[str, float]], path: Path) -> None:
     figure = Figure((10, 4), layout="constrained")
-    for axes, names in zip(figure.subplots(1, 2), (["loss"], ["accuracy", "validation_accuracy"]), strict=True):
+    scores = [name for name in history[0] if name not in ("epoch", "loss")]
+    for axes, names in zip(figure.subplots(1, 2), (["loss"], scores), strict=True):
         for name in names:
             axes.plot([entry["epoch"] for entry in history], [entry[name] for entry in history], ".-", label=name)
         axes.set_xlabel("epoch")

@@ -10,6 +10,7 @@ from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.render.classifier import Classifier
 from asciicam.render.models import MODELS, SHIPPED, open_network
+from trainer.data.dataset import FINDER
 from trainer.training import batches
 from trainer.training.run import Run
 
@@ -22,9 +23,7 @@ class Recogniser(NamedTuple):
 
 
 def load(name: str, style: str = "lines") -> Recogniser:
-    """A run's folder, an ONNX file, or the name of a shipped model."""
-    if name not in SHIPPED and Path(name).is_dir():
-        return of_run(Run.open(Path(name)))
+    """An ONNX file, or the name of a shipped model."""
     path = MODELS / f"{name}-{style}.onnx" if name in SHIPPED else Path(name)
     network = open_classifier(path)
     shape = None if network.resizes else network.metadata.geometry.tile_shape
@@ -43,8 +42,10 @@ def open_classifier(path: Path) -> Classifier:
 
 
 def of_run(run: Run) -> Recogniser:
-    from trainer.training.loop import predict
+    from trainer.training.glyph_task import predict
 
+    if run.settings.network == FINDER:
+        raise AsciicamError(f"{run.folder} finds lines, and does not name characters")
     model = run.load_model()
     return Recogniser(run.data[0].classes, lambda tiles: softmax(predict(model, tiles)), 4 * model.count_params(), run)
 

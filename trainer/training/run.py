@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from asciicam.errors import AsciicamError
 from trainer import storage
-from trainer.data.dataset import Description
+from trainer.data.dataset import FINDER, Description
 
 if TYPE_CHECKING:
     import keras
@@ -49,9 +49,10 @@ class Run:
     @classmethod
     def open(cls, folder: Path) -> "Run":
         record = storage.read_record(folder / RECORD)
-        record["settings"] = Settings(**record["settings"])
-        record["data"] = [Description.from_record(about) for about in record["data"]]
-        return cls(folder, **record)
+        with storage.reading(folder / RECORD):
+            record["settings"] = Settings(**record["settings"])
+            record["data"] = [Description.from_record(about) for about in record["data"]]
+            return cls(folder, **record)
 
     @classmethod
     def newest(cls) -> "Run | None":
@@ -61,6 +62,19 @@ class Run:
     @classmethod
     def all(cls) -> list["Run"]:
         return [cls.open(folder) for folder in storage.newest_first(RECORD)]
+
+    @property
+    def metric(self) -> str:
+        return "F-score" if self.settings.network == FINDER else "accuracy"
+
+    @property
+    def score_key(self) -> str:
+        """Of the validation score, in each entry of the history."""
+        return f"validation_{self.metric}"
+
+    @property
+    def scores(self) -> list[float]:
+        return [entry[self.score_key] for entry in self.history]
 
     @property
     def best_weights(self) -> Path:
@@ -76,7 +90,8 @@ class Run:
 
         if not self.best_weights.exists():
             raise AsciicamError(f"{self.folder} has no weights yet: run the same `train` command to resume it")
-        return keras.saving.load_model(self.best_weights, compile=False)
+        with storage.reading(self.best_weights):
+            return keras.saving.load_model(self.best_weights, compile=False)
 
     def save(self) -> None:
         record = asdict(self)

@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
 from asciicam.arrays import Array, Size
+from asciicam.render.bars import Box
 from asciicam.render.classifier import Classifier
 from asciicam.render.exposure import Exposure
 from asciicam.render.network import Network
 from asciicam.render.settings import Settings
+from asciicam.render.steady import Steady
 
 Kind = TypeVar("Kind", bound=Network)
 
@@ -17,9 +19,19 @@ class Loader(Protocol):
         """The chosen model's network for the first of those roles that it fills."""
 
 
+class View(NamedTuple):
+    """The held picture."""
+
+    luma: Array
+    colours: Array | None
+    grid: Size
+    between_bars: Box | None
+
+
 class Prepared(NamedTuple):
     plane: Array  # what the glyph network is shown, at its own number of pixels to a cell; 0 is blank
     levels: Array | None  # how strongly each cell is to be inked, if the style varies that: uint8, (rows, cols)
+    evidence: Array | None = None  # what the plane was made from, if that is better for telling a real change
 
 
 class Style(ABC):
@@ -41,7 +53,11 @@ class Style(ABC):
         return self.classifier.metadata.geometry.pixels(grid), None if self.settings.color == "none" else grid
 
     @abstractmethod
-    def prepare(self, luma: Array, colours: Array | None, grid: Size, exposure: Exposure) -> Prepared: ...
+    def prepare(self, view: View, exposure: Exposure) -> Prepared: ...
+
+    @abstractmethod
+    def outdated(self, new: Prepared, old: Prepared, held: Steady, relit: bool) -> Array | None:
+        """The cells to choose glyphs for again, or None for all. `relit` is whether the exposure has changed."""
 
     @abstractmethod
     def colour(self, chosen: Array, levels: Array | None, colours: Array) -> tuple[Array, Array]:

@@ -1,27 +1,130 @@
 """Line art: the outlines of things, and the centre lines of pen strokes."""
 
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
 from asciicam.arrays import Array, Size
-from asciicam.render import edges, ink
+from asciicam.render import finder, ink
+from asciicam.render.bars import SOFT_EDGE, Box
 from asciicam.render.classifier import Classifier
-from asciicam.render.exposure import Exposure
+from asciicam.render.exposure import Exposure, quantiles
+from asciicam.render.finder import Finder
 from asciicam.render.settings import Settings
-from asciicam.render.styles.base import Loader, Prepared, Style
+from asciicam.render.steady import Steady
+from asciicam.render.styles.base import Loader, Prepared, Style, View
+from asciicam.render.thinning import thin
+
+# Pixels across a cell for the finder, up to so many columns. On a large grid things would outgrow its view.
+PIXELS_ACROSS = ((4, 140), (3, 320))
+FEWEST_PIXELS_ACROSS = 2
+MOST_ENLARGEMENT = 2  # of a small picture, whose edges would otherwise be too soft to find
+
+# A dim picture is brightened before the finder sees it.
+HIGHLIGHTS = 0.995  # of the picture is darker than these
+WHITE = 180  # the level that they are brought up to
+MOST_GAIN = 4
+GAIN_SLACK = 0.25  # of the gain, by which it may be off before it is followed
+
+# In the finder's logits
+STARTS = -0.65  # a line must reach this somewhere
+CONTINUES = -1.05  # and goes on for as long as it stays above this
+CORNER_LOSS = 0.8
+DETAIL_STEP = 0.3
+MAJOR = 0.4  # a line this strong has the full ink
+TOLERANCE = 1.0  # by which a line may waver before its cell is drawn again
+
+FAINTEST_INK = 0.55  # of the full ink, for the weakest line
+INK_STEPS = 4  # few, so that neighbours share one escape code
 
 
 class Lines(Style):
-    ROLES = ("lines",)
+    ROLES = ("lines", finder.ROLE)
     SPARSE = True
 
     def __init__(self, settings: Settings, load: Loader) -> None:
         super().__init__(settings, load)
         self.classifier = load(Classifier, "lines")
-        self.networks = [self.classifier]
+        self._finder = load(Finder, finder.ROLE)
+        self.networks = [self.classifier, self._finder]
+        leniency = DETAIL_STEP * settings.detail
+        self._starts = _strength(STARTS - leniency)
+        self._continues = _strength(CONTINUES - leniency)
+        importance = np.interp(np.arange(256), [self._continues, _strength(MAJOR)], [0, INK_STEPS]).round() / INK_STEPS
+        self._ink_levels = (255 * (FAINTEST_INK + (1 - FAINTEST_INK) * importance)).astype(np.uint8)
 
-    def prepare(self, luma: Array, colours: Array | None, grid: Size, exposure: Exposure) -> Prepared:
-        return Prepared(edges.find_lines(luma, exposure, self.settings.detail), None)
+    def plane_sizes(self, grid: Size, picture: Size) -> tuple[Size, Size | None]:
+        cols, rows = grid
+        across = next((pixels for pixels, most in PIXELS_ACROSS if cols <= most), FEWEST_PIXELS_ACROSS)
+        across = max(FEWEST_PIXELS_ACROSS, min(across, round(MOST_ENLARGEMENT * picture[0] / cols)))
+        return (across * cols, 2 * across * rows), (cols, 2 * rows)
+
+    def prepare(self, view: View, exposure: Exposure) -> Prepared:
+        assert view.colours is not None
+        strength = self._finder.strength(*_brightened(view.luma, view.colours, exposure))
+        strength = cv2.subtract(strength, _off_centre(*strength.shape))
+        if view.between_bars:
+            _erase_rim(strength, view.between_bars)
+        size = self.classifier.metadata.geometry.pixels(view.grid)
+        enlarged = strength if strength.shape[::-1] == size else cv2.resize(strength, size)
+        lines = thin(enlarged, self._continues, self._starts)
+        # Sixteen colours have no dimmer shades, and would turn minor lines black.
+        if self.settings.color in ("16", "none"):
+            return Prepared(lines, None, strength)
+        return Prepared(lines, self._ink_levels.take(_strongest(strength, view.grid)), strength)
+
+    def outdated(self, new: Prepared, old: Prepared, held: Steady, relit: bool) -> Array | None:
+        if held.changed.all() or new.evidence is None or old.evidence is None:
+            return None
+        could_be_line = cv2.max(new.evidence, old.evidence) > self._continues
+        difference = cv2.absdiff(new.evidence, old.evidence) * could_be_line.view(np.uint8)
+        differs: Array = _strongest(difference, held.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
+        # The finder sees far, so a movement shakes the lines of still things all around it.
+        return differs if relit else differs & held.changed
 
     def colour(self, chosen: Array, levels: Array | None, colours: Array) -> tuple[Array, Array]:
-        return chosen, ink.legible(colours, self.settings.on_paper)
+        inks = ink.legible(colours, self.settings.on_paper)
+        return chosen, inks if levels is None else ink.faded(inks, levels, self.settings.on_paper)
 
 
 STYLE = Lines
+
+
+def _strength(logit: float) -> int:
+    return round(finder.EVEN_ODDS + logit * finder.LEVELS_PER_LOGIT)
+
+
+def _brightened(luma: Array, colours: Array, exposure: Exposure) -> tuple[Array, Array]:
+    [highlights] = quantiles(colours[::2].reshape(-1, colours[0].size), HIGHLIGHTS)
+    wanted = min(max(WHITE / max(highlights, 1), 1), MOST_GAIN)
+    gain = exposure.follow("gain", wanted, GAIN_SLACK * wanted)
+    if gain == 1:
+        return luma, colours
+    return cv2.convertScaleAbs(luma, alpha=gain), cv2.convertScaleAbs(colours, alpha=gain)
+
+
+@lru_cache(maxsize=4)
+def _off_centre(height: int, width: int) -> Array:
+    """What a line's strength loses by its distance from the middle, where a picture's subject usually is."""
+    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    losses: Array = (CORNER_LOSS * finder.LEVELS_PER_LOGIT * (x * x + y * y) / 2).round().astype(np.uint8)
+    return losses
+
+
+def _erase_rim(strength: Array, picture: Box) -> None:
+    """Where the picture meets a black bar there is no line to draw."""
+    height, width = strength.shape
+    for row in {picture.top, picture.bottom} - {0, height}:
+        strength[max(0, row - SOFT_EDGE - 1) : row + SOFT_EDGE + 1] = 0
+    for col in {picture.left, picture.right} - {0, width}:
+        strength[:, max(0, col - SOFT_EDGE - 1) : col + SOFT_EDGE + 1] = 0
+
+
+def _strongest(strength: Array, grid: Size) -> Array:
+    """In each cell."""
+    cols, rows = grid
+    across = strength.shape[1] // cols
+    bands = strength.reshape(rows, -1, strength.shape[1]).max(axis=1)
+    # A line just beside a cell may be drawn in it.
+    return cv2.dilate(bands, np.ones((1, across + 2), np.uint8), anchor=(1, 0))[:, ::across]

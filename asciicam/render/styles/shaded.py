@@ -5,13 +5,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from asciicam.arrays import Array, Size
+from asciicam.arrays import Array
 from asciicam.render import ink
 from asciicam.render.classifier import Classifier
 from asciicam.render.exposure import Exposure, quantiles
 from asciicam.render.image import scale, shrink
 from asciicam.render.settings import Settings
-from asciicam.render.styles.base import Loader, Prepared, Style
+from asciicam.render.steady import Steady
+from asciicam.render.styles.base import Loader, Prepared, Style, View
 
 # Exposure
 CLIPPED = 0.01  # of the picture, at each end of its range
@@ -25,6 +26,10 @@ LIGHTING_REACH = 32  # parts of the picture's width, over one of which its light
 DIMMING = 0.4  # of highlights, beside the lifting of shadows; more would flatten the picture
 TOE = 4  # the most by which the darkest tones are lifted
 INVISIBLE = 8  # a tone below this is left blank
+
+# Redrawing
+TOLERANCE = 12  # levels by which a tone may move before a calm picture is drawn again there
+CALM = 0.2  # with more motion than this, finding the unchanged cells costs more than it saves
 
 
 class Curve(NamedTuple):
@@ -55,9 +60,14 @@ class Shaded(Style):
         self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), 1e-3)
         self.tones_in_colour = len(self._glyph_tones) > 0
 
-    def prepare(self, luma: Array, colours: Array | None, grid: Size, exposure: Exposure) -> Prepared:
-        tones = _shade(luma, exposure, CURVES[self.classifier.role], self.settings.detail)
-        return Prepared(tones, scale(tones, grid) if self.tones_in_colour else None)
+    def prepare(self, view: View, exposure: Exposure) -> Prepared:
+        tones = _shade(view.luma, exposure, CURVES[self.classifier.role], self.settings.detail)
+        return Prepared(tones, scale(tones, view.grid) if self.tones_in_colour else None)
+
+    def outdated(self, new: Prepared, old: Prepared, held: Steady, relit: bool) -> Array | None:
+        if held.motion >= CALM:
+            return None
+        return self.classifier.metadata.geometry.touched((cv2.absdiff(new.plane, old.plane) > TOLERANCE).view(np.uint8))
 
     def colour(self, chosen: Array, levels: Array | None, colours: Array) -> tuple[Array, Array]:
         if levels is None:

@@ -14,7 +14,8 @@ from asciicam.render.tiles import Geometry
 from trainer.data import fonts
 from trainer.data.dataset import Dataset, Description, Examples
 
-SIDE, MARGIN = 100, 5
+SIDE = 100
+MARGIN = 5
 # A network that knows only letters draws best from a square around each cell.
 DRAWING = Metadata("lines", Geometry(cell=(12, 24), margin=(6, 0)))
 

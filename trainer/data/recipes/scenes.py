@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from asciicam.arrays import Array
 from asciicam.options import Depth, Style
@@ -13,10 +14,12 @@ from asciicam.render.renderer import Renderer
 from trainer.data import pictures
 from trainer.data.dataset import Dataset, Description, Examples
 from trainer.data.labels import teacher
+from trainer.data.scenes import scene
 from trainer.parallel import on_all_cores
 
 GRID = (100, 30)
-PHOTO_SHARE = 0.35
+SCENE_SIZE = (400, 240)
+PHOTO_SHARE = 0.6
 TILES_PER_PICTURE = 1000
 # The viewer's settings under which each kind of network draws.
 SETTINGS: dict[str, tuple[Style, Depth]] = {
@@ -26,13 +29,18 @@ SETTINGS: dict[str, tuple[Style, Depth]] = {
 }
 
 
-def build(style: str, count: int, photos: list[Path], seed: int) -> Dataset:
-    metadata = teacher(style).metadata
+def build(style: str, count: int, photos: list[Path], fonts: list[Path], seed: int) -> Dataset:
+    metadata = teacher(style, tuple(fonts)).metadata
     about = Description("scenes", list(metadata.characters), metadata.geometry.tile_shape, seed)
-    about.binary, about.drawing = style == "lines", metadata.encode()
-    about.counts = {"pictures": count, "photographs viewed": len(photos)}
-    label = partial(_label, style=style, photos=photos, seed=seed)
+    about.binary = style == "lines"
+    about.drawing = metadata.encode()
+    about.counts = {"pictures": count, "photographs viewed": len(photos), "fonts": len(fonts)}
+    label = partial(_label, style=style, photos=photos, fonts=tuple(fonts), seed=seed)
     return Dataset.write(about, on_all_cores(label, range(count), "Fitting glyphs"))
+
+
+def generated(rng: Generator) -> Array:
+    return scene(SCENE_SIZE, rng)[..., :3].copy()
 
 
 def prepared(picture: Array, metadata: Metadata, detail: int = 0) -> Array:
@@ -44,13 +52,13 @@ def prepared(picture: Array, metadata: Metadata, detail: int = 0) -> Array:
     return cv2.resize(renderer.seen, metadata.geometry.pixels(GRID), interpolation=cv2.INTER_NEAREST)
 
 
-def _label(index: int, style: str, photos: list[Path], seed: int) -> Examples:
+def _label(index: int, style: str, photos: list[Path], fonts: tuple[Path, ...], seed: int) -> Examples:
     rng = np.random.default_rng([seed, index])
     if rng.random() < PHOTO_SHARE:
-        picture = pictures.view(pictures.load_grey(photos[rng.integers(len(photos))]), rng)
+        picture = pictures.view(pictures.load(photos[rng.integers(len(photos))]), rng)
     else:
-        picture = pictures.scene(rng)
-    metadata, fit = teacher(style)
+        picture = generated(rng)
+    metadata, fit = teacher(style, fonts)
     plane = prepared(picture, metadata, int(rng.integers(-2, 3)))
     # The viewer never asks about an empty tile, and the fitter sees nothing beyond the picture's border.
     wanted = metadata.geometry.touched(plane)

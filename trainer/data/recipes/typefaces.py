@@ -1,6 +1,7 @@
 """The font task: small, distorted letters and digits, labelled with the font that drew them."""
 
 import itertools
+import string
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,16 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from asciicam.errors import AsciicamError
+from asciicam.options import PRINTABLE
 from trainer.data import fonts
 from trainer.data.dataset import Dataset, Description, Examples
 from trainer.training.batches import distort
 
-FONTS, SIDE = 13, 32
+FONTS = 13
+SIDE = 32
 
 
-def build(paths: list[Path], count: int, seed: int) -> Dataset:
+def build(paths: list[Path], count: int, seed: int, letters: str = string.ascii_letters + string.digits) -> Dataset:
     """`count` pictures of each font. Fonts are taken at random, from different families where possible."""
-    rng, counts = np.random.default_rng(seed), Counter[str]()
+    rng = np.random.default_rng(seed)
+    counts = Counter[str]()
     shuffled = [paths[index] for index in rng.permutation(len(paths))]
     complete = (font for font in fonts.usable(shuffled, SIDE, 1, counts) if font.present[fonts.ALPHANUMERIC].all())
     candidates = list(itertools.islice(complete, 4 * FONTS))
@@ -27,8 +31,10 @@ def build(paths: list[Path], count: int, seed: int) -> Dataset:
     order = sorted(range(len(candidates)), key=lambda index: families[:index].count(families[index]))
     chosen = [candidates[index] for index in order[:FONTS]]
 
+    indices = [PRINTABLE.index(letter) for letter in letters]
+
     def examples() -> Iterator[Examples]:
         for label, font in enumerate(chosen):
-            yield Examples(distort(font.glyphs[rng.choice(fonts.ALPHANUMERIC, count)], rng), np.full(count, label))
+            yield Examples(distort(font.glyphs[rng.choice(indices, count)], rng), np.full(count, label))
 
     return Dataset.write(Description("fonts", [font.name for font in chosen], (SIDE, SIDE), seed), examples())

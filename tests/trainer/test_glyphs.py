@@ -26,24 +26,11 @@ from trainer.data import fonts
 from trainer.data.dataset import Dataset
 from trainer.data.fitter import Blur, Fitter
 from trainer.data.recipes import outlines
-from trainer.study.designs import DESIGNS
-from trainer.training import export, loop, networks
+from trainer.study.designs import DESIGNS, PUBLISHED_SMALL_CNN
+from trainer.training import export, glyph_task, loop, networks
 from trainer.training.run import Run, Settings
 
-STORED = Path(__file__).parent / "stored"
-
-
-@pytest.fixture
-def trainer(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(fonts, "SYSTEM", [])
-
-    def run(*arguments):
-        args = parse(list(map(str, arguments)))
-        getattr(commands, args.command.replace("-", "_"))(args)
-        return capsys.readouterr().out
-
-    return run
+STORED = Path(__file__).parent.parent / "stored"
 
 
 def test_dataset_train_evaluate_export_render(trainer):
@@ -100,20 +87,23 @@ def test_training_options(trainer):
     assert Run.newest().finished and Run.newest().step > 1
 
 
-@pytest.mark.parametrize("style", ["lines", "shaded", "shaded-colour"])
+@pytest.mark.parametrize("style", ["lines", "finder", "shaded", "shaded-colour"])
 def test_each_shipped_checkpoint_exports_to_its_shipped_model(trainer, style):
     shipped = MODELS / f"compact-{style}.onnx"
     run = [] if style == "lines" else [MODELS / f"checkpoints/compact-{style}"]
     with pytest.raises(AsciicamError, match="--force"):
         trainer("export-onnx", *run, "-o", shipped)
     trainer("export-onnx", *run)
-    settings = {"style": style.partition("-")[0], "color": "none" if style == "shaded" else "truecolor"}
+    settings = {
+        "style": "shaded" if "shaded" in style else "lines",
+        "color": "none" if style == "shaded" else "truecolor",
+    }
     exported, expected = (Renderer(model=model, **settings) for model in ("runs/export-1/model.onnx", "compact"))
     assert exported.network.name != "compact" and exported.render(disc()).ansi() == expected.render(disc()).ansi()
 
 
 def test_export_writes_nothing_unless_onnx_agrees_with_keras(trainer, monkeypatch):
-    monkeypatch.setattr(export, "predict", lambda model, tiles: loop.predict(model, tiles)[::-1])
+    monkeypatch.setattr(export, "predict", lambda model, tiles: glyph_task.predict(model, tiles)[::-1])
     with pytest.raises(AsciicamError, match="differ from Keras"):
         trainer("export-onnx", "-o", "model.onnx")
     assert not list(Path().iterdir())
@@ -133,6 +123,73 @@ def test_data_sets_of_format_1_still_open_and_newer_ones_are_refused(tmp_path):
     (tmp_path / "dataset.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(AsciicamError, match="format 99"):
         Dataset.open(tmp_path)
+
+
+def test_models_and_runs_of_format_1_still_draw(trainer):
+    stored = Renderer(model=STORED / "lines-1.onnx")
+    ours, shipped = (renderer.render(disc()).glyphs != 32 for renderer in (stored, Renderer()))
+    assert not stored.notices and (ours & shipped).sum() > 0.7 * (ours | shipped).sum()
+    trainer("export-onnx", STORED / "run-1", "-o", "again.onnx")
+    assert Renderer(model="again.onnx").render(disc()).text == stored.render(disc()).text
+    assert max(Run.open(STORED / "run-1").scores) == pytest.approx(0.945, abs=0.001)
+    shaded = Renderer(style="shaded", model=STORED / "shaded-colour-1.onnx")
+    assert not shaded.notices and len(set(shaded.render(disc()).text)) > 5
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("dataset-1/dataset.json", b"[]"),
+        ("dataset-1/dataset.json", b'{"format": 1}'),
+        ("dataset-1/tiles.bin", b"x"),
+        ("dataset-1/labels.bin", b"\x63\0\0\0"),
+        ("dataset-1/groups.bin", b""),
+        ("dataset-1/costs.bin", b"odd"),
+        ("run-1/run.json", b'{"format": 1, "settings": 3}'),
+        ("run-1/run.json", b"\xff"),
+        ("run-1/model.keras", b"PK"),
+    ],
+)
+def test_a_damaged_run_or_data_set_is_named(trainer, name, content):
+    shutil.copytree(STORED, "stored")
+    Path("stored", name).write_bytes(content)
+    command = ["export-onnx", "stored/run-1"] if "run-1" in name else ["train", "--data", "stored/dataset-1"]
+    with pytest.raises(AsciicamError, match=f"{name.partition('/')[0]}.* is damaged"):
+        trainer(*command)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--fonts .",
+        "--recipe finder --style lines",
+        "--recipe finder --font a.ttf",
+        "--recipe outlines --images .",
+        "--recipe fonts --font a.ttf",
+        "--recipe folder --images . --size 3",
+    ],
+)
+def test_an_option_that_a_recipe_does_not_use_is_a_usage_error(capsys, arguments):
+    with pytest.raises(SystemExit, match="2"):
+        parse(["dataset", *arguments.split()])
+    assert f"does not use {arguments.split()[-2]};" in capsys.readouterr().err
+
+
+def test_glyphs_are_fitted_to_the_font_that_is_named(trainer):
+    trainer("dataset", "--size", 2)
+    trainer("dataset", "--size", 2, "--font", fonts.MONOSPACE[-1])
+    general, own = (Dataset.open(Path(f"runs/scenes-{number}")) for number in (1, 2))
+    assert (general.about.counts["fonts"], own.about.counts["fonts"]) == (10, 1)
+    assert 0.3 < np.mean(general.labels == own.labels) < 1
+
+
+@pytest.mark.parametrize(
+    ("font", "reason"),
+    [(fonts.PACKAGED / "DejaVuSans.ttf", "not a monospace"), (__file__, "not a TrueType"), ("no.ttf", "No such file")],
+)
+def test_a_font_that_no_terminal_could_use_is_refused(trainer, font, reason):
+    with pytest.raises(AsciicamError, match=reason):
+        trainer("dataset", "--font", font)
 
 
 def test_the_fitter_recovers_text():
@@ -209,3 +266,11 @@ def test_compare_scores_and_plots_every_design(trainer):
     assert len(re.findall(r"\d%", table)) == len(DESIGNS) + 2
     charts = Counter(path.stem.partition("-")[0] for path in Path("runs/compare-1").glob("*.png"))
     assert charts == {"confusion": len(DESIGNS) + 2, "roc": len(DESIGNS) + 2, "drawings": 1}
+
+
+def test_the_published_experiments(trainer, monkeypatch):
+    monkeypatch.setitem(commands.QUICK_SIZES, "fonts", 8)
+    monkeypatch.setenv("COLUMNS", "200")
+    table = trainer("compare", "--published", "--quick", "--epochs", 1)
+    assert len(re.findall(r"\d\.\d%", table)) == 9
+    assert PUBLISHED_SMALL_CNN.build((32, 32), 13).count_params() == 420_685
