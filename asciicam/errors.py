@@ -12,7 +12,7 @@ _AUTHORITY_AND_PATH = re.compile(r"(?:(?P<user>[^/?#]*)@)?(?P<host>[^/?#]*)(?P<p
 _HOST = re.compile(r"(?:\[[^\]]*\]|[^:]*)(?::\d*)?")
 _SURELY_HOST = re.compile(r"(?:\[[^\]]*\]|localhost|[^:]*\.[^:]*)(?::\d*)?")
 # What is left of a URL that was typed without its scheme, or saved as a file's name.
-_BARE_SECRET = re.compile(r"\?[\w.%-]+=\S*|(?<![^\s'\"])[\w.-]+:[^\s/]+@(?=[\w.-]+(?:/|:\d))")
+_BARE_SECRET = re.compile(r"\?[\w.%-]+=\S*?(?=:?(?:\s|$))|(?<![^\s'\"])[\w.-]+:[^\s/]+@(?=[\w.-]+(?:/|:\d))")
 
 
 class AsciicamError(Exception):

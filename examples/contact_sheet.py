@@ -7,6 +7,8 @@ import sys
 
 import asciicam
 
+if len(sys.argv) != 3:
+    sys.exit(__doc__)
 source, preview = sys.argv[1:]
 renderer = asciicam.Renderer(cols=60)
 
@@ -19,4 +21,4 @@ with asciicam.open(source) as video:
             print(renderer.render(frame))
             next_second = int(frame.time) + 1
 
-asciicam.save(source, preview, renderer, end=2)
+asciicam.save(source, preview, renderer, end=2, force=True)

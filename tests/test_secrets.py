@@ -60,3 +60,9 @@ def test_the_command_shows_and_saves_no_token(tmp_path, clip):
     fails_with(missing, "/gone.mp4", "404")
     fails_with(misused, "/v.mp4", status=2)
     assert "SECRET" not in missing.stderr + misused.stderr
+
+
+def test_a_url_pasted_with_a_space_is_still_a_url(tmp_path):
+    with servers.http(tmp_path) as server:
+        done = asciicam(f" {server.url}/a.mp4?token=SECRET x SECRET")
+    assert "404" in done.stderr and "SECRET" not in done.stderr

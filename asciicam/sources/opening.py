@@ -18,8 +18,8 @@ URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
 def open_source(name: str, notify: Notify) -> Source:
     """Files are checked at once. Streams and pipes may block, so they wait for the first `read`."""
-    if URL.match(name) and not os.path.lexists(name):
-        return _open_url(name, notify)
+    if URL.match(name.strip()) and not os.path.lexists(name):
+        return _open_url(name.strip(), notify)  # a pasted one often brings a space
     route = open_local(name)
     return _open_route(route, notify) if isinstance(route, FileRoute) else Deferred(route, notify)
 
