@@ -4,6 +4,7 @@ import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
 
+import cv2
 import numpy as np
 
 from asciicam import Renderer
@@ -17,6 +18,7 @@ SIZES = {"480p": (640, 480), "720p": (1280, 720)}
 
 
 def beside_chafa(footage: Footage) -> Iterator[list[str]]:
+    cv2.setNumThreads(1)  # as the command does, and the library's page advises
     yield [
         "Frames",
         "Columns",
@@ -41,6 +43,7 @@ def beside_chafa(footage: Footage) -> Iterator[list[str]]:
 
 
 def by_columns(footage: Footage) -> Iterator[list[str]]:
+    cv2.setNumThreads(1)
     yield ["Columns", "Lines (microseconds a cell)", "Shaded"]
     frames = list(footage.restless(SIZES["720p"], 12))
     for cols in (100, 200, 500, 1000):

@@ -67,10 +67,11 @@ def test_a_thing_stands_out_from_foliage():
     assert outline_share(Renderer().render(picture), 0.2) > 0.9
 
 
+@pytest.mark.parametrize("size", [70, 100, 130])
 @pytest.mark.parametrize(("paper", "pen"), [("white", "black"), ("navy", "gold")])
-def test_lettering_keeps_every_stroke(paper, pen):
+def test_lettering_keeps_every_stroke(paper, pen, size):
     picture = Image.new("RGB", (800, 256), paper)
-    ImageDraw.Draw(picture).text((400, 128), "HELLO 42", pen, ImageFont.load_default(130), anchor="mm")
+    ImageDraw.Draw(picture).text((400, 128), "HELLO 42", pen, ImageFont.load_default(size), anchor="mm")
     letters = np.asarray(picture)[..., 0] == Image.new("RGB", (1, 1), pen).getpixel((0, 0))[0]
     ink = coverage(Renderer().render(picture), (8, 16)) > 60
 
@@ -133,7 +134,27 @@ def test_bars_stay_blank_through_a_dark_scene_and_keep_their_subtitles():
     assert 5 < inked(renderer.render(picture))[in_bars].sum() < 100
 
 
-def test_a_plain_box_on_black_is_no_film():
-    picture = np.zeros((480, 800, 3), np.uint8)
-    picture[60:-60, 100:-100] = 255
-    assert inked(Renderer().render(picture)).sum() > 180
+@pytest.mark.parametrize("kind", ["dark", "unexpanded", "lopsided"])
+def test_bars_of_any_film_are_left_blank(kind):
+    picture, in_bars = film((0, 96))
+    if kind == "lopsided":
+        picture, in_bars = np.roll(picture, 48, axis=0), np.roll(in_bars, 3, axis=0)
+    picture = {"dark": picture // 20, "unexpanded": np.maximum(picture, 16)}.get(kind, picture)
+    assert not inked(Renderer(style="shaded", background="light").render(picture))[in_bars].any()
+
+
+@pytest.mark.parametrize("cols", [60, 80, 100])
+@pytest.mark.parametrize(
+    ("margin", "pen", "words"), [(100, -1, ""), (100, -1, "Title"), (100, 6, "Title"), (-9, -1, "")]
+)
+def test_artwork_on_a_black_ground_keeps_its_edges(cols, margin, pen, words):
+    picture = cv2.rectangle(np.zeros((480, 800, 3), np.uint8), (margin, 70), (800 - margin, 410), (255, 255, 255), pen)
+    cv2.putText(picture, words, (300, 250), cv2.FONT_HERSHEY_SIMPLEX, 2, (200, 60, 60), 5)
+    ink = inked(Renderer(cols).render(picture))
+    assert ink[: len(ink) // 4].sum() > 0.6 * cols
+
+
+@pytest.mark.parametrize("cols", [8, 12, 20])
+def test_a_fine_drawing_shows_on_a_narrow_grid(cols):
+    picture = cv2.circle(np.full((800, 800, 3), 255, np.uint8), (400, 400), 300, (0, 0, 0), 4, cv2.LINE_AA)
+    assert inked(Renderer(cols).render(picture)).sum() > cols

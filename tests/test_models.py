@@ -40,6 +40,7 @@ def altered(path, **entries):
         ({"characters": '" \\u001b"'}, "printable ASCII"),
         ({"style": '"[red]"'}, "style must be"),
         ({"style": '"shaded-colour"'}, "tones"),
+        ({"style": '"finder"'}, "must take `luma`"),
     ],
 )
 def test_a_model_that_misdescribes_itself_is_refused(tmp_path, entries, reason):

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +16,6 @@ from asciicam.options import Device
 AGREEMENT = 0.99  # a GPU must give the CPU's answer this often
 
 Work = Callable[[Session], Array]
-
-
-class Trial(NamedTuple):
-    work: Work  # about as much as the model will be given at a time; its results are whole numbers
-    tolerance: int = 0  # by which two results may differ and still agree
 
 
 class Placement:
@@ -45,7 +39,7 @@ class Placement:
             self.session = self._model.cpu
             return self.run(work)
 
-    def race(self, trial: Trial) -> None:
+    def race(self, trial: Work) -> None:
         """Move to the fastest device that agrees with the CPU. A fast model takes the first GPU that wins."""
         cpu = self._model.cpu
         seconds: dict[Session, float] = {}
@@ -66,9 +60,9 @@ class Placement:
                     seconds[session] = math.inf  # a trial would take minutes to say the same
                     continue
                 if expected is None:
-                    expected, seconds[cpu] = _timed(trial.work, cpu)
-                results, taken = _timed(trial.work, session)
-                agreement = np.mean(abs(results.astype(int) - expected) <= trial.tolerance)
+                    expected, seconds[cpu] = _timed(trial, cpu)
+                results, taken = _timed(trial, session)
+                agreement = np.mean(results == expected)
                 if agreement < AGREEMENT:
                     raise Unavailable(f"it gave only {agreement:.0%} of the CPU's answers")
                 seconds[session] = taken

@@ -41,7 +41,8 @@ def encode_cells(glyphs: Array, colours: Array | None, depth: Depth, wanted: Arr
     y, x = np.divmod(cells, glyphs.shape[1])
     new_row = _firsts(y)
     skipped = np.diff(x, prepend=0) - 1
-    jumps, skips = np.flatnonzero(new_row), np.flatnonzero((skipped > 0) & ~new_row)
+    jumps = np.flatnonzero(new_row)
+    skips = np.flatnonzero((skipped > 0) & ~new_row)
     places = _numbered("\x1b[{};")[y[jumps] + 1], _numbered("{}H")[x[jumps] + 1]
     insertions = [(jumps, np.hstack(places)), (skips, _numbered("\x1b[{}C").take(skipped[skips], axis=0))]
     text = glyphs.take(cells)

@@ -82,8 +82,8 @@ class Drawing:
 
     def _choose(self, plane: Array, cells: Array, progress: Progress) -> None:
         """Choose a glyph for each of those cells."""
-        # A fifth of the tiles that a line touches have it only on their rim, where it is a neighbour's to draw.
-        asked = cells & self._geometry.without_rim.touched(plane)
+        # A third of the tiles that a line touches have it only in their margin, where it is a neighbour's to draw.
+        asked = cells & self._geometry.core.touched(plane)
         tiles = self._geometry.slice(plane, asked)
         answers = self._style.classifier.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
         self._chosen[cells] = 0

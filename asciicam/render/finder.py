@@ -8,41 +8,29 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.inference.devices import Session
 from asciicam.inference.model import Model
-from asciicam.inference.placement import Trial
 from asciicam.options import Device
-from asciicam.render.classifier import random_strokes
 from asciicam.render.image import shrink
 from asciicam.render.network import Network
 
 ROLE = "finder"
 BLOCK = 4  # pixels; the network has one colour, and gives one set of outputs, for each square of this side
-COARSEST = 32  # pixels; its smallest layers have one unit for each square of this side
 LUMA_MARGIN = 2  # pixels that it sees on each side of a block
+COLOUR_CHANNELS = 4  # Y, Cr, Cb and a spare, since bytes are convolved four channels at a time
 # Strength is a logit in a byte. A probability would flatten the crest of a sure line, which thinning needs.
 EVEN_ODDS = 160
 LEVELS_PER_LOGIT = 24
-TRIAL_SHAPE = (224, 384)
-TRIAL_TOLERANCE = 3  # levels of strength
+CHECK_SIDE = 32  # pixels
 
 
 class Finder(Network):
     def __init__(self, model: Model, name: str, device: Device) -> None:
-        super().__init__(model, name, ROLE, device, light_work=True)
+        _check(model)
+        super().__init__(model, name, ROLE, "cpu")
+        if device != "cpu":
+            self.placement.passed_over["a GPU"] = "the finder computes in bytes, which ONNX Runtime does on the CPU"
 
     def strength(self, luma: Array, colours: Array) -> Array:
         return self.placement.run(partial(strength, luma=luma, colours=colours))
-
-    def _check(self) -> None:
-        if set(self._model.inputs) != {"luma", "chroma"} or "strength" not in self._model.outputs:
-            raise ValueError("its graph must take `luma` and `chroma`, and give `strength`")
-        inputs = network_inputs(np.zeros((COARSEST, COARSEST), np.uint8), np.zeros((1, 1, 3), np.uint8))
-        blocks = self._model.warm_up(inputs, "strength")
-        if blocks.dtype != np.uint8 or blocks.shape != (1, COARSEST // BLOCK, COARSEST // BLOCK, BLOCK * BLOCK):
-            raise ValueError(f"its graph must give {BLOCK * BLOCK} bytes for each block of {BLOCK} x {BLOCK} pixels")
-
-    def _trial(self) -> Trial:
-        luma = random_strokes(30, TRIAL_SHAPE).max(axis=0)
-        return Trial(partial(strength, luma=luma, colours=np.zeros((1, 1, 3), np.uint8)), TRIAL_TOLERANCE)
 
 
 def strength(session: Session, luma: Array, colours: Array) -> Array:
@@ -56,18 +44,27 @@ def strength(session: Session, luma: Array, colours: Array) -> Array:
 
 
 def network_inputs(luma: Array, colours: Array) -> dict[str, Array]:
-    """Padded to whole squares of the coarsest layer."""
+    """With their margins, and made up to whole blocks."""
     height, width = luma.shape
-    below = -height % COARSEST
-    right = -width % COARSEST
     blocks = cv2.resize(colours, (-(-width // BLOCK), -(-height // BLOCK)))
-    blocks = _padded(cv2.cvtColor(blocks, cv2.COLOR_RGB2YCrCb), 1, below // BLOCK, right // BLOCK)
-    chroma = cv2.merge(cv2.split(blocks)[1:])
-    return {"luma": _padded(luma, LUMA_MARGIN, below, right)[None, ..., None], "chroma": chroma[None]}
+    blocks = cv2.cvtColor(cv2.cvtColor(blocks, cv2.COLOR_RGB2YCrCb), cv2.COLOR_RGB2RGBA)
+    return {
+        "luma": _padded(luma, LUMA_MARGIN, -height % BLOCK, -width % BLOCK)[None, ..., None],
+        "colours": _padded(blocks, 1, 0, 0)[None],
+    }
 
 
-def block_colours(pixels: Array) -> Array:
-    return shrink(pixels, BLOCK)
+def planes(pixels: Array) -> tuple[Array, Array]:
+    """The luma and the colours of RGB pixels that are already at the size wanted."""
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), shrink(pixels, BLOCK)
+
+
+def _check(model: Model) -> None:
+    if set(model.inputs) != {"luma", "colours"} or "strength" not in model.outputs:
+        raise ValueError("its graph must take `luma` and `colours`, and give `strength`")
+    blocks = model.warm_up(network_inputs(*planes(np.zeros((CHECK_SIDE, CHECK_SIDE, 3), np.uint8))), "strength")
+    if blocks.dtype != np.uint8 or blocks.shape != (1, CHECK_SIDE // BLOCK, CHECK_SIDE // BLOCK, BLOCK * BLOCK):
+        raise ValueError(f"its graph must give {BLOCK * BLOCK} bytes for each block of {BLOCK} x {BLOCK} pixels")
 
 
 def _padded(plane: Array, margin: int, below: int, right: int) -> Array:

@@ -52,7 +52,8 @@ class TextFrame:
     def differs_from(self, other: "TextFrame") -> Array:
         """Which cells look different in a frame of the same size."""
         changed: Array = self.glyphs != other.glyphs
-        mine, theirs = self.shown_colours(), other.shown_colours()
+        mine = self.shown_colours()
+        theirs = other.shown_colours()
         if mine is None or theirs is None:
             recoloured = np.full_like(changed, mine is not theirs)
         else:

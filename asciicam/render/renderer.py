@@ -94,7 +94,9 @@ class Renderer(Settings):
         """Where frames are not drawn by the model or the device that was asked for."""
         notices = [network.placement.failure for network in self.artist.networks if network.placement.failure]
         if not self._asked_for:
-            notices.append(f"{self.model} does not draw {self.network.role}, so {self.network.name} does")
+            few_colours = self.color in ("16", "none") and models.natural_style(os.fspath(self.model)) == self.style
+            wanted = f"{self.style} without full colour" if few_colours else self.style
+            notices.append(f"{self.model} does not draw {wanted}, so {self.network.name} does")
         return notices
 
     @cached_property

@@ -26,7 +26,8 @@ class Geometry:
 
     def slice(self, plane: Array, wanted: Array | None = None) -> Array:
         """The tiles of all cells, or of those where `wanted` is true, row by row: (count, height, width)."""
-        (cell_width, cell_height), (height, width) = self.cell, self.tile_shape
+        cell_width, cell_height = self.cell
+        height, width = self.tile_shape
         padded = self._pad(plane)
         line, pixel = padded.strides
         # One item is a whole row of a tile, so numpy copies runs of pixels rather than single ones.
@@ -42,13 +43,14 @@ class Geometry:
         return chosen.view(plane.dtype).reshape(-1, height, width)
 
     @cached_property
-    def without_rim(self) -> "Geometry":
-        """The same cells, with a pixel less of any margin."""
-        return Geometry(self.cell, (max(0, self.margin[0] - 1), max(0, self.margin[1] - 1)))
+    def core(self) -> "Geometry":
+        """The part of a tile that its own glyph may stand for: an underscore can, for a line just below the cell."""
+        return Geometry(self.cell, (0, max(0, self.margin[1] - 1)))
 
     def touched(self, plane: Array) -> Array:
         """Which cells have a pixel above zero in their tile: bool, (rows, cols)."""
-        (cell_width, cell_height), (height, width) = self.cell, self.tile_shape
+        cell_width, cell_height = self.cell
+        height, width = self.tile_shape
         padded = self._pad(plane)
         line, pixel = padded.strides
         shape = plane.shape[0] // cell_height, height, padded.shape[1]

@@ -84,7 +84,7 @@ def test_training_options(trainer):
     assert run.history[-1]["epoch"] == 2 and run.load_model().layers[-3].compute_dtype == "float32"
     assert "Try it" in trainer("export-onnx")
     trainer("train", "--minutes", 0.02)
-    assert Run.newest().finished and Run.newest().step > 1
+    assert Run.newest().finished and Run.newest().seconds >= 1.2
 
 
 @pytest.mark.parametrize("style", ["lines", "finder", "shaded", "shaded-colour"])

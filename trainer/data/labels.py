@@ -22,7 +22,7 @@ CELL = (4, 8)
 LINE_BLURS = [Blur(0.85, 0.6), Blur(1.3, 1.2, 0.28)]
 DIRECTION_WEIGHT = 7  # a stroke that runs the right way matters more than one of the right weight
 LINE_WEIGHT = 1.5  # above 1, drawing a line slightly off beats leaving a gap
-INK_PRICE = 0.035
+INK_PRICE = 0.023
 # What a typist would reach for is free. Anything else has to fit that much better.
 PRICES = {" /\\|_-.'()": 0, ',`"^': 0.012, "~<>": 0.05, "[]": 0.11, "=:;!{}+*?o": 0.16}
 LETTER_PRICE = 0.45

@@ -13,13 +13,14 @@ from trainer.data.scenes.figures import between, outline
 from trainer.data.scenes.paints import LUMA, clouds
 
 SIDE = 160  # pixels
-SCENE_SHARE = 0.28
-FACE_SHARE = 0.17
+SCENE_SHARE = 0.32
+FACE_SHARE = 0.19
 COLLAGE_SHARE = 0.15  # of the other photos
 PHOTO_ZOOM = (0.42, 1.4)
-SCENE_ZOOM = (0.68, 1.15)
+SCENE_ZOOM = (0.94, 1.06)  # a stroke's width decides whether it is one line or two, so it must not change much
 FACE_HEIGHT = (28, 220)  # pixels
 TWIN_NOISE = (3, 9)  # levels of deviation
+SCENE_WEIGHT = 1.5  # their lines are exact
 FACE_WEIGHT = 4  # without it, small faces lose their eyes
 # Pixels. A line that is slightly off is nearly right, the more so where the labels are not exact.
 SCENE_BLUR = 0.7
@@ -103,7 +104,7 @@ def _cut(picture: Outlined, centre: Array, zoom: float, rng: Generator) -> View:
     lines = warped(cv2.GaussianBlur(cv2.extractChannel(part, 3).astype(np.float32), (0, 0), blur))
     lines = np.minimum(1, lines * np.float32(LINE_GAIN * blur * np.sqrt(2 * np.pi) / 255))
 
-    weights = np.ones((SIDE, SIDE), np.float32)
+    weights = np.full((SIDE, SIDE), SCENE_WEIGHT if picture.collection == SCENES else 1, np.float32)
     for x, y, width, height in picture.faces:
         middle = transform @ (x + width / 2 - left, y + height / 2 - top, 1)
         cv2.ellipse(weights, (tuple(middle), (0.9 * width * zoom, 0.9 * height * zoom), 0), (FACE_WEIGHT,), -1)

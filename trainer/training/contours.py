@@ -12,19 +12,20 @@ from asciicam.render.thinning import thin
 from trainer.data.outlined import SCENES, Outlined
 
 REACH = 2  # pixels between a found line and a known one that it may stand for
+THRESHOLD = finder.EVEN_ODDS - finder.LEVELS_PER_LOGIT // 2  # about where the viewer draws
 SURE = 100  # a known line is at least this bright
 
 
 def strength_of(pixels: Array, session: Session) -> Array:
     """For RGB of any size."""
-    return finder.strength(session, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), finder.block_colours(pixels))
+    return finder.strength(session, *finder.planes(pixels))
 
 
 def f_scores(session: Session, pictures: list[Outlined]) -> dict[str, float]:
     """On scenes and on photos, as far as there are any."""
     counts: dict[str, Array] = defaultdict(lambda: np.zeros(4))
     for picture in pictures:
-        found = thin(strength_of(picture.pixels[..., :3].copy(), session), finder.EVEN_ODDS, finder.EVEN_ODDS)
+        found = thin(strength_of(picture.pixels[..., :3].copy(), session), THRESHOLD, THRESHOLD)
         kind = "scenes" if picture.collection == SCENES else "photos"
         counts[kind] += matches(found > 0, picture.pixels[None, ..., 3] > SURE, REACH)
     return {kind: f_score(counts[kind]) for kind in sorted(counts)}

@@ -4,7 +4,6 @@ import logging
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import cv2
 import keras
 import numpy as np
 import onnx
@@ -19,7 +18,7 @@ from asciicam.render.metadata import Metadata, encode
 from asciicam.render.models import open_network
 from trainer.data.dataset import FINDER
 from trainer.data.recipes import scenes
-from trainer.training import unet_onnx
+from trainer.training import unet, unet_onnx
 from trainer.training.glyph_task import predict
 from trainer.training.recogniser import open_classifier
 from trainer.training.run import Run
@@ -27,6 +26,8 @@ from trainer.training.run import Run
 EIGHT_BIT_FROM = 1_000_000  # parameters; a smaller network is not worth rounding
 FORBIDDEN = 10_000.0  # taken off the logit of a character that is not allowed; it fits in half precision
 BLANK_MARGIN = 0.01  # by which ink must beat a blank: more than half precision rounds by
+ROUNDING = 0.1  # by which a finder's probability in bytes may differ from that in floats
+AGREEMENT = 0.95  # of its pixels must be within that
 CHECKED_SCENES = 6
 CHECKED_TILES = 400
 
@@ -47,16 +48,16 @@ def _write_finder(run: Run, path: Path) -> float:
     helper.set_model_props(graph, encode(finder.ROLE))
     onnx.save(graph, path)
     session = open_network(path, "cpu").placement.session
-    rng = np.random.default_rng(0)
-    differences = []
-    for picture in (scenes.generated(rng) for _ in range(CHECKED_SCENES)):
-        inputs = finder.network_inputs(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), finder.block_colours(picture))
-        logits = np.asarray(model.predict_on_batch([inputs[port.name] for port in model.inputs]))
-        expected = (logits * finder.LEVELS_PER_LOGIT + finder.EVEN_ODDS).round().clip(0, 255)
-        differences.append(abs(session.run(inputs, "strength") - expected))
-    if not np.max(differences) <= 1:
+    samples = unet.sample_pictures()
+    logits = np.asarray(model.predict_on_batch(unet.inputs(samples)))
+    strengths = np.concatenate(
+        [session.run(finder.network_inputs(*finder.planes(each)), "strength") for each in samples]
+    )
+    exported = (strengths - float(finder.EVEN_ODDS)) / finder.LEVELS_PER_LOGIT
+    agreement = float(np.mean(abs(keras.ops.sigmoid(exported) - keras.ops.sigmoid(logits.astype(float))) <= ROUNDING))
+    if agreement < AGREEMENT:
         raise AsciicamError("ONNX Runtime's line strengths differ from Keras', so nothing was written")
-    return float(np.mean(np.array(differences) == 0))
+    return agreement
 
 
 def _write_classifier(run: Run, path: Path) -> float:

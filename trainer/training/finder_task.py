@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import cv2
 import keras
 import numpy as np
 from keras import ops
 
 from asciicam.arrays import Array
-from asciicam.render.finder import BLOCK, block_colours, network_inputs
+from asciicam.render.finder import BLOCK
 from trainer.data.outlined import OutlinedSet
 from trainer.data.views import Sampler, with_noise
 from trainer.training import contours, unet, unet_onnx
@@ -47,10 +46,8 @@ class FinderTask:
         size = self._settings.batch_size
         views = [self._sampler.view(place, rng) for place in rng.permutation(size) / size + rng.random() / size]
         views += [with_noise(views[index % size], rng) for index in range(TWINS)]
-        lumas = [cv2.cvtColor(view.pixels, cv2.COLOR_RGB2GRAY) for view in views]
-        inputs = [network_inputs(luma, block_colours(view.pixels)) for luma, view in zip(lumas, views, strict=True)]
-        stacked = [np.concatenate([each[port.name] for each in inputs]) for port in model.inputs]
-        return stacked, np.array([[_in_blocks(view.lines), _in_blocks(view.weights)] for view in views])
+        targets = np.array([[_in_blocks(view.lines), _in_blocks(view.weights)] for view in views])
+        return unet.inputs([view.pixels for view in views]), targets
 
     def validate(self, model: keras.Model) -> list[float]:
         return list(contours.f_scores(unet_onnx.session(model), self._held_out).values())

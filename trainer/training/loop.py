@@ -44,6 +44,8 @@ def train(settings: Settings) -> Run:
 
 def fit(model: keras.Model, task: Task, run: Run, log: Callable[[str], None] = print) -> None:
     settings = run.settings
+    # The best weights are saved from a twin without the optimiser's state, and in float32, which export needs.
+    twin = _build(task, "float32") if settings.mixed_precision else keras.models.clone_model(model)
     task.compile(model)
     model.optimizer.build(model.trainable_variables)
     if run.step:
@@ -58,8 +60,6 @@ def fit(model: keras.Model, task: Task, run: Run, log: Callable[[str], None] = p
         by_time = run.seconds / 60 / settings.minutes if settings.minutes else 0
         return max(by_time, run.step / total_steps)
 
-    # The best weights are saved from a twin without the optimiser's state, and in float32, which export needs.
-    twin = _build(task, "float32") if settings.mixed_precision else keras.models.clone_model(model)
     # A GPU learns from a batch in about the time that it takes to make one.
     upcoming = read_ahead((task.batch(model, step) for step in itertools.count(run.step)), BATCHES_AHEAD)
     started = time.monotonic() - run.seconds

@@ -1,19 +1,27 @@
 """The line finder's network: a U-Net that never works at the picture's full size."""
 
+from functools import cache
 from typing import Any
 
+import cv2
 import keras
 import numpy as np
 from keras import layers
 
-from asciicam.render.finder import BLOCK, LUMA_MARGIN
+from asciicam.arrays import Array
+from asciicam.render.finder import BLOCK, LUMA_MARGIN, network_inputs, planes
+from trainer.data import pictures
+from trainer.data.scenes import scene
 
+CHROMA = slice(1, 3)  # of the colours that the viewer gives
+SAMPLE_SIZE = (256, 160)
+SAMPLE_SCENES = 14
 LEVELS_PER_UNIT = 64
 RARE = -3.0  # the logit that an untrained network starts at, since few pixels are on a line
 
 
 def finder(width: float = 1) -> keras.Model:
-    """From luma and chroma, as `finder.network_inputs` makes them, to a logit for each pixel of each block."""
+    """From luma and chroma, as `inputs` makes them, to a logit for each pixel of each block."""
 
     def channels(count: int) -> int:
         return 8 * max(1, round(count * width / 8))  # ONNX Runtime convolves eight channels at a time
@@ -36,6 +44,23 @@ def finder(width: float = 1) -> keras.Model:
     model = keras.Model([luma, chroma], logits)
     _start_blind_to_brightness(model)
     return model
+
+
+def inputs(batch: list[Array]) -> list[Array]:
+    """A batch, from RGB pictures of one size, whose sides are multiples of 32."""
+    prepared = [network_inputs(*planes(picture)) for picture in batch]
+    luma = np.concatenate([each["luma"] for each in prepared])
+    colours = np.concatenate([each["colours"] for each in prepared])
+    return [luma, colours[..., CHROMA]]
+
+
+@cache
+def sample_pictures() -> list[Array]:
+    """A few scenes and photos that need no data set."""
+    rng = np.random.default_rng(0)
+    scenes = [scene(SAMPLE_SIZE, rng)[..., :3].copy() for _ in range(SAMPLE_SCENES)]
+    photos = [pictures.load(path) for path in pictures.photo_paths([])]
+    return scenes + [cv2.resize(photo, SAMPLE_SIZE, interpolation=cv2.INTER_AREA) for photo in photos]
 
 
 def _stem(pixels: Any, filters: int, size: int, strides: int) -> Any:

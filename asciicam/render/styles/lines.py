@@ -11,31 +11,33 @@ from asciicam.render.bars import SOFT_EDGE, Box
 from asciicam.render.classifier import Classifier
 from asciicam.render.exposure import Exposure, quantiles
 from asciicam.render.finder import Finder
+from asciicam.render.image import LARGEST_SPRITE
 from asciicam.render.settings import Settings
 from asciicam.render.steady import Steady
 from asciicam.render.styles.base import Loader, Prepared, Style, View
 from asciicam.render.thinning import thin
 
-# Pixels across a cell for the finder, up to so many columns. On a large grid things would outgrow its view.
-PIXELS_ACROSS = ((4, 140), (3, 320))
+# Pixels across a cell for the finder, up to so many columns. On a small grid thin strokes would fade
+# away, and on a large one things would outgrow its view.
+PIXELS_ACROSS = ((16, 10), (8, 24), (4, 140), (3, 320))
 FEWEST_PIXELS_ACROSS = 2
 MOST_ENLARGEMENT = 2  # of a small picture, whose edges would otherwise be too soft to find
 
 # A dim picture is brightened before the finder sees it.
 HIGHLIGHTS = 0.995  # of the picture is darker than these
 WHITE = 180  # the level that they are brought up to
-MOST_GAIN = 4
+MOST_GAIN = 3
 GAIN_SLACK = 0.25  # of the gain, by which it may be off before it is followed
 
 # In the finder's logits
-STARTS = -0.65  # a line must reach this somewhere
-CONTINUES = -1.05  # and goes on for as long as it stays above this
-CORNER_LOSS = 0.8
+STARTS = -0.85  # a line must reach this somewhere
+CONTINUES = -1.15  # and goes on for as long as it stays above this
+CORNER_LOSS = 1.1  # of a line in a corner, against one in the middle
 DETAIL_STEP = 0.3
-MAJOR = 0.4  # a line this strong has the full ink
-TOLERANCE = 1.0  # by which a line may waver before its cell is drawn again
+MAJOR = 0.0  # a line this strong has the full ink
+TOLERANCE = 1.4  # by which a line may waver before its cell is drawn again
 
-FAINTEST_INK = 0.55  # of the full ink, for the weakest line
+FAINTEST_INK = 0.58  # of the full ink, for the weakest line
 INK_STEPS = 4  # few, so that neighbours share one escape code
 
 
@@ -57,7 +59,8 @@ class Lines(Style):
     def plane_sizes(self, grid: Size, picture: Size) -> tuple[Size, Size | None]:
         cols, rows = grid
         across = next((pixels for pixels, most in PIXELS_ACROSS if cols <= most), FEWEST_PIXELS_ACROSS)
-        across = max(FEWEST_PIXELS_ACROSS, min(across, round(MOST_ENLARGEMENT * picture[0] / cols)))
+        if max(picture) > LARGEST_SPRITE:
+            across = max(FEWEST_PIXELS_ACROSS, min(across, round(MOST_ENLARGEMENT * picture[0] / cols)))
         return (across * cols, 2 * across * rows), (cols, 2 * rows)
 
     def prepare(self, view: View, exposure: Exposure) -> Prepared:
@@ -67,8 +70,7 @@ class Lines(Style):
         if view.between_bars:
             _erase_rim(strength, view.between_bars)
         size = self.classifier.metadata.geometry.pixels(view.grid)
-        enlarged = strength if strength.shape[::-1] == size else cv2.resize(strength, size)
-        lines = thin(enlarged, self._continues, self._starts)
+        lines = thin(_resized(strength, size), self._continues, self._starts)
         # Sixteen colours have no dimmer shades, and would turn minor lines black.
         if self.settings.color in ("16", "none"):
             return Prepared(lines, None, strength)
@@ -102,6 +104,16 @@ def _brightened(luma: Array, colours: Array, exposure: Exposure) -> tuple[Array,
     if gain == 1:
         return luma, colours
     return cv2.convertScaleAbs(luma, alpha=gain), cv2.convertScaleAbs(colours, alpha=gain)
+
+
+def _resized(strength: Array, size: Size) -> Array:
+    if strength.shape[::-1] == size:
+        return strength
+    # A line must keep its strength when it is shrunk to less than a pixel.
+    shrinking = strength.shape[1] // size[0]
+    if shrinking > 1:
+        strength = cv2.dilate(strength, np.ones((shrinking + 1, shrinking + 1), np.uint8))
+    return cv2.resize(strength, size)
 
 
 @lru_cache(maxsize=4)

@@ -10,14 +10,14 @@ from trainer.data.scenes.canvas import Canvas
 
 # Each kind of scene, and how often it comes up.
 KINDS: dict[Callable[[Canvas, Generator], None], float] = {
-    artwork.flat_shapes: 0.12,
-    artwork.textured_shapes: 0.2,
-    artwork.pen_drawing: 0.22,
-    artwork.cartoon: 0.12,
+    artwork.flat_shapes: 0.08,
+    artwork.textured_shapes: 0.14,
+    artwork.pen_drawing: 0.2,
+    artwork.cartoon: 0.09,
     artwork.pixel_art: 0.03,
     artwork.wall: 0.05,
-    lettering.sign: 0.18,
-    lettering.screen: 0.08,
+    lettering.sign: 0.36,
+    lettering.screen: 0.05,
 }
 
 

@@ -7,7 +7,7 @@ from skimage.morphology import skeletonize
 from asciicam.arrays import Array, Size
 
 OVERSAMPLING = 2  # so that edges and lines are placed to within a fraction of a pixel
-WIDEST_STROKE = 9  # pixels; anything wider is a shape, with a line along each side
+WIDEST_STROKE = 7.5  # pixels; anything wider is a shape, with a line along each side
 FAINTEST_BORDER = 10  # levels; between closer colours there is no line
 # A border is marked two fine pixels wide and a centre line one, so these give both the same weight.
 BORDER, CENTRE_LINE = 127, 254

@@ -20,25 +20,27 @@ SMALLEST_LETTERS = 13  # pixels; a word in smaller ones cannot be read in text, 
 
 def sign(canvas: Canvas, rng: Generator) -> None:
     """Large words, on a plain ground, on a badge or over a picture."""
-    canvas.pixels[:] = ground = paints.colour(rng)
-    busy = rng.random() < 0.35
+    plain = rng.random() < 0.35  # black and white, as most lettering is
+    ground = np.full(3, rng.choice([0, 255]), np.uint8) if plain else paints.colour(rng)
+    canvas.pixels[:] = ground
+    busy = not plain and rng.random() < 0.35
     if busy:
         artwork.textured_shapes(canvas, rng)
     top = rng.uniform(-10, 50)
     while top < canvas.size[1]:
-        height = between(rng, 16, 130)
-        if rng.random() < 0.3:
+        height = between(rng, 20, 110)
+        if not plain and rng.random() < 0.3:
             ground = paints.colour(rng)
             badge = figures.box(rng.uniform(-60, 40), top - 6, canvas.size[0] * rng.uniform(0.8, 1.5), height * 1.3 + 8)
             canvas.fill(canvas.polygon(badge), ground)
         elif busy:
             ground = canvas.pixels[max(0, round(top * OVERSAMPLING) - 1) :][:40].mean(axis=(0, 1))
-        words = _words(canvas, (rng.uniform(-20, canvas.size[0] / 3), top), height, rng)
+        words = _words(canvas, (rng.uniform(-20, canvas.size[0] / 6), top), height, rng)
         if rng.random() < 0.2:
             turn = cv2.getRotationMatrix2D((canvas.shape[1] / 2, top * OVERSAMPLING), rng.normal(0, 8), 1)
             words = cv2.warpAffine(words, turn, canvas.shape[::-1], flags=cv2.INTER_NEAREST)
-        canvas.stamp(words, paints.colour_against(ground, rng))
-        top += height * rng.uniform(1.2, 2)
+        canvas.stamp(words, 255 - ground if plain else paints.colour_against(ground, rng))
+        top += height * rng.uniform(1.1, 1.5)
 
 
 def screen(canvas: Canvas, rng: Generator) -> None:
@@ -82,7 +84,7 @@ def _screen_row(canvas: Canvas, window: Array, box: Array, ink: Array, rng: Gene
 def _words(canvas: Canvas, corner: tuple[float, float], height: float, rng: Generator) -> Array:
     """A mask of a few random words."""
     letters = [string.ascii_uppercase, string.ascii_lowercase, string.ascii_letters + string.digits][rng.integers(3)]
-    text = " ".join("".join(rng.choice(list(letters), rng.integers(2, 8))) for _ in range(rng.integers(1, 5)))
+    text = " ".join("".join(rng.choice(list(letters), rng.integers(2, 8))) for _ in range(rng.integers(2, 6)))
     face = ImageFont.truetype(FACES[rng.integers(len(FACES))], height * OVERSAMPLING)
     mask = Image.new("L", canvas.shape[::-1])
     place = (corner[0] * OVERSAMPLING, corner[1] * OVERSAMPLING)
