@@ -82,7 +82,7 @@ class _Graph:
             case layers.UpSampling2D():
                 return inputs[0]._replace(name=self._doubled(inputs[0].name, layer.output.shape[-1]))
             case layers.Add():
-                return self._sum(*inputs, self._scales[layer.name])
+                return self._sum(inputs[0], inputs[1], self._scales[layer.name])
         raise TypeError(f"no translation for {type(layer).__name__}")
 
     def _convolution(self, layer: layers.Conv2D, source: Tensor) -> Tensor:
@@ -151,7 +151,7 @@ def _rearranged(layer: layers.Conv2D) -> tuple[Array, tuple[int, int]]:
 def _normalisations(model: keras.Model) -> dict[str, tuple[Array, Array]]:
     """Each batch normalisation, as a gain and a bias for the convolutions that come before it."""
     producers = {layer.output.name: layer for layer in model.layers}
-    folded = {}
+    folded: dict[str, tuple[Array, Array]] = {}
     for layer in model.layers:
         if isinstance(layer, layers.BatchNormalization):
             gamma, beta, mean, variance = layer.get_weights()
