@@ -92,6 +92,12 @@ def test_a_minor_line_has_less_ink_than_a_strong_one(background):
     assert frame.text == replace(renderer, color="none").render(data.camera()).text
 
 
+def test_what_lies_in_deep_shadow_shows_against_a_bright_window():
+    picture = cv2.resize(disc(160, ground=5, ink=13), (640, 480))
+    picture[:, :90] = 255
+    assert outline_share(Renderer().render(picture), 0.25) > 0.9
+
+
 def test_more_columns_show_more():
     picture = np.full((900, 1600, 3), 255, np.uint8)
     picture[300:600, 700:900].reshape(300, 10, 20, 3)[:, :, :3] = 0

@@ -28,6 +28,12 @@ HIGHLIGHTS = 0.995  # of the picture is darker than these
 WHITE = 180  # the level that they are brought up to
 MOST_GAIN = 3
 GAIN_SLACK = 0.25  # of the gain, by which it may be off before it is followed
+# Where much of it is in deep shadow, as a backlit face is, the shadows are lifted too.
+BLACK_GROUND = 4  # levels; there is nothing to see below this
+DEEP_SHADOW = 32
+SHADOW_SHARES = (0.25, 0.4)  # of the picture, where the lift begins and where it is full
+MOST_LIFT = 2  # added to the slope at black
+LIFT_SLACK = 0.6
 
 # In the finder's logits
 STARTS = -0.85  # a line must reach this somewhere
@@ -101,9 +107,16 @@ def _brightened(luma: Array, colours: Array, exposure: Exposure) -> tuple[Array,
     [highlights] = quantiles(colours[::2].reshape(-1, colours[0].size), HIGHLIGHTS)
     wanted = min(max(WHITE / max(highlights, 1), 1), MOST_GAIN)
     gain = exposure.follow("gain", wanted, GAIN_SLACK * wanted)
-    if gain == 1:
+    sample = luma[::8, ::4] * np.float32(wanted)
+    in_shadow = np.count_nonzero((sample > BLACK_GROUND) & (sample < DEEP_SHADOW)) / sample.size
+    lift = exposure.follow("lift", float(np.interp(in_shadow, SHADOW_SHARES, [0, MOST_LIFT])), LIFT_SLACK)
+    # Together they may not raise the noise in the darkest parts by more than gain alone may.
+    lift = min(lift, MOST_GAIN / gain - 1)
+    if gain == 1 and not lift:
         return luma, colours
-    return cv2.convertScaleAbs(luma, alpha=gain), cv2.convertScaleAbs(colours, alpha=gain)
+    levels = np.minimum(np.arange(256) * gain / 255, 1)
+    curve = (255 * levels * (1 + lift) / (1 + lift * levels)).round().astype(np.uint8)
+    return cv2.LUT(luma, curve), cv2.LUT(colours, curve)
 
 
 def _resized(strength: Array, size: Size) -> Array:
