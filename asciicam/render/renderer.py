@@ -93,11 +93,14 @@ class Renderer(Settings):
     def notices(self) -> list[str]:
         """Where frames are not drawn by the model or the device that was asked for."""
         notices = [network.placement.failure for network in self.artist.networks if network.placement.failure]
-        if not self._asked_for:
-            few_colours = self.color in ("16", "none") and models.natural_style(os.fspath(self.model)) == self.style
-            wanted = f"{self.style} without full colour" if few_colours else self.style
-            notices.append(f"{self.model} does not draw {wanted}, so {self.network.name} does")
-        return notices
+        return notices if self._asked_for else [*notices, self._stand_in_notice]
+
+    @cached_property
+    def _stand_in_notice(self) -> str:
+        """Worded once, since that looks at the model's files and `notices` is read for every frame."""
+        few_colours = self.color in ("16", "none") and models.natural_style(os.fspath(self.model)) == self.style
+        wanted = f"{self.style} without full colour" if few_colours else self.style
+        return f"{self.model} does not draw {wanted}, so {self.network.name} does"
 
     @cached_property
     def _asked_for(self) -> Network | None:
