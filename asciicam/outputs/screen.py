@@ -1,7 +1,5 @@
 """Bringing a terminal from one frame to the next by sending only the cells that differ."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from asciicam.arrays import Array, Size
@@ -24,9 +22,7 @@ class Screen:
         known = self._shown if self._shown and self._shown.size == frame.size else None
         wanted = frame.differs_from(known) if known else np.ones(frame.glyphs.shape, bool)
         self._shown = frame
-        return ansi.encode_cells(
-            frame.glyphs, frame.colours, frame.depth, wanted if covered is None else wanted & ~covered
-        )
+        return ansi.encode_cells(frame.glyphs, frame.paints, wanted if covered is None else wanted & ~covered)
 
 
 def centred(frame: TextFrame, size: Size) -> TextFrame:
@@ -41,10 +37,10 @@ def centred(frame: TextFrame, size: Size) -> TextFrame:
         left = (cells.shape[1] - cols) // 2
         return cells[top : top + rows, left : left + cols]
 
-    def placed(cells: Array, blank: int) -> Array:
+    def placed(cells: Array) -> Array:
+        blank = ansi.SPACE if cells is frame.glyphs else 0
         whole = np.full((size[1], size[0], *cells.shape[2:]), blank, cells.dtype)
         middle(whole)[:] = middle(cells)
         return whole
 
-    colours = None if frame.colours is None else placed(frame.colours, 0)
-    return replace(frame, glyphs=placed(frame.glyphs, ansi.SPACE), colours=colours)
+    return frame.map(placed)

@@ -3,8 +3,9 @@
 Each cell becomes a record of 32-bit words, padded with zero bytes that are dropped at the end.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,23 +15,41 @@ from asciicam.render import palette
 
 SPACE = ord(" ")
 RESET = "\x1b[0m"
+OWN_BACKGROUND = "\x1b[49m"
+# The first code of each layer's eight basic colours, and how far on their bright kin are.
+INK = 30
+BACKGROUND = 40
+BRIGHT = 60
 
 
-def encode_rows(glyphs: Array, colours: Array | None, depth: Depth) -> str:
-    """Rows ended by newlines. Each sets its own colours, so that `head` and `less -R` can cut between them."""
+class Paints(NamedTuple):
+    """The colours of a grid's cells."""
+
+    inks: Array | None  # RGB
+    backgrounds: Array | None  # RGBA
+    depth: Depth
+
+
+NO_PAINTS = Paints(None, None, "none")
+
+
+def encode_rows(glyphs: Array, paints: Paints = NO_PAINTS) -> str:
+    """Rows ended by newlines. Each sets its own colours, so that `head` and `less -R` can cut between them.
+
+    A glyph of 0 is left out.
+    """
     rows, cols = glyphs.shape
     lines = np.full((rows, cols + 1), ord("\n"), np.uint8)
     lines[:, :cols] = glyphs
-    if colours is None:
-        return lines.tobytes().decode("ascii")
-    inked = np.flatnonzero(glyphs != SPACE)
-    row = inked // cols
-    changes, codes = _colour_changes(colours.reshape(-1, 3).take(inked, axis=0), depth, row)
-    text = _splice(lines.ravel(), ((inked + row).take(changes), codes))
-    return text.replace(b"\n", RESET.encode() + b"\n").decode("ascii")
+    if paints.inks is None:
+        return lines.tobytes().translate(None, b"\0").decode("ascii")
+    cells = np.arange(glyphs.size)
+    row = np.arange(rows).repeat(cols)
+    insertions = [(at + row.take(at), codes) for at, codes in _colour_codes(glyphs.ravel(), cells, row, paints)]
+    return _splice(lines.ravel(), *insertions).replace(b"\n", RESET.encode() + b"\n").decode("ascii")
 
 
-def encode_cells(glyphs: Array, colours: Array | None, depth: Depth, wanted: Array) -> str:
+def encode_cells(glyphs: Array, paints: Paints, wanted: Array) -> str:
     """Paint the cells where `wanted` is true, for a grid in the terminal's top left corner.
 
     A glyph beyond ASCII is given as its UTF-8 bytes in one uint32.
@@ -44,30 +63,47 @@ def encode_cells(glyphs: Array, colours: Array | None, depth: Depth, wanted: Arr
     jumps = np.flatnonzero(new_row)
     skips = np.flatnonzero((skipped > 0) & ~new_row)
     places = _numbered("\x1b[{};")[y[jumps] + 1], _numbered("{}H")[x[jumps] + 1]
-    insertions = [(jumps, np.hstack(places)), (skips, _numbered("\x1b[{}C").take(skipped[skips], axis=0))]
+    moves = [(jumps, np.hstack(places)), (skips, _numbered("\x1b[{}C").take(skipped[skips], axis=0))]
     text = glyphs.take(cells)
-    if colours is not None:
-        inked = np.flatnonzero(text != SPACE)
-        changes, codes = _colour_changes(colours.reshape(-1, 3).take(cells[inked], axis=0), depth)
-        insertions.append((inked[changes], codes))
-    return RESET + _splice(text, *insertions).decode() + RESET
+    return RESET + _splice(text, *moves, *_colour_codes(text, cells, np.zeros_like(y), paints)).decode() + RESET
 
 
-def _colour_changes(inks: Array, depth: Depth, row: Array | int = 0) -> tuple[Array, Array]:
-    """Where an ink differs from the one before it or starts a row, and the code that sets it."""
-    if depth == "truecolor":
-        red, green, blue = inks.T.astype(np.int32)
-        keys = red << 16 | green << 8 | blue
-    else:
-        keys = palette.nearest(inks, depth).astype(np.int32)
-    changes = _firsts(keys + (row << 24)).nonzero()[0]
+def _colour_codes(text: Array, cells: Array, row: Array, paints: Paints) -> Iterator[tuple[Array, Array]]:
+    """Positions in `text`, which those cells show, and the codes to put there. Each `row` starts from a reset."""
+    if paints.inks is not None:
+        inked = np.flatnonzero(text > SPACE)
+        keys = _keys(paints.inks.reshape(-1, 3).take(cells.take(inked), axis=0), paints.depth)
+        changes = np.flatnonzero(_firsts(keys) | _firsts(row.take(inked)))
+        yield inked.take(changes), _codes(keys.take(changes), paints.depth, INK)
+    if paints.backgrounds is not None:
+        backgrounds = paints.backgrounds.reshape(-1, 4).take(cells, axis=0)
+        keys = _keys(backgrounds, paints.depth)
+        clear = backgrounds[:, 3] == 0
+        keys[clear] = -1
+        new_row = _firsts(row)
+        changes = np.flatnonzero((_firsts(keys) | new_row) & ~clear)
+        yield changes, _codes(keys.take(changes), paints.depth, BACKGROUND)
+        cleared = np.flatnonzero(_firsts(clear) & ~new_row & clear)
+        yield cleared, _numbered(OWN_BACKGROUND, 1).repeat(len(cleared), axis=0)
+
+
+def _keys(colours: Array, depth: Depth) -> Array:
+    """One number for each colour that the terminal can show."""
     if depth != "truecolor":
-        return changes, _palette_codes().take(keys.take(changes), axis=0)
-    codes = np.empty((len(changes), 5), np.uint32)
-    codes[:, :2] = _numbered("\x1b[38;2;", 1)
-    for word, (channel, form) in enumerate([(red, "{};"), (green, "{};"), (blue, "{}m")], start=2):
-        codes[:, word] = _numbered(form, 256).take(channel.take(changes))
-    return changes, codes
+        return palette.nearest(colours, depth).astype(np.int32)
+    red, green, blue = colours.T[:3].astype(np.int32)
+    keys: Array = red << 16 | green << 8 | blue
+    return keys
+
+
+def _codes(keys: Array, depth: Depth, layer: int) -> Array:
+    if depth != "truecolor":
+        return _palette_codes(layer).take(keys, axis=0)
+    codes = np.empty((len(keys), 5), np.uint32)
+    codes[:, :2] = _numbered(f"\x1b[{layer + 8};2;", 1)
+    for word, (shift, form) in enumerate([(16, "{};"), (8, "{};"), (0, "{}m")], start=2):
+        codes[:, word] = _numbered(form, 256).take(keys >> shift & 255)
+    return codes
 
 
 def _firsts(values: Array) -> Array:
@@ -105,6 +141,6 @@ def _numbered(form: str, count: int = MAX_ROWS + 1) -> Array:
 
 
 @cache
-def _palette_codes() -> Array:
-    basic = [f"\x1b[{code}m" for code in (*range(30, 38), *range(90, 98))]
-    return _words(basic + [f"\x1b[38;5;{index}m" for index in range(16, 256)])
+def _palette_codes(layer: int) -> Array:
+    basic = [f"\x1b[{first + index}m" for first in (layer, layer + BRIGHT) for index in range(8)]
+    return _words(basic + [f"\x1b[{layer + 8};5;{index}m" for index in range(16, 256)])

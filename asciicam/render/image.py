@@ -23,6 +23,45 @@ class Planes(NamedTuple):
         return Planes(change(self.luma), *(None if plane is None else change(plane) for plane in self[1:]))
 
 
+class Window(NamedTuple):
+    """A part of a picture, in shares of its width and its height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def within(self, outer: "Window") -> "Window":
+        """Taken as a part of `outer`."""
+        width = outer.right - outer.left
+        height = outer.bottom - outer.top
+        left, right = (outer.left + x * width for x in (self.left, self.right))
+        top, bottom = (outer.top + y * height for y in (self.top, self.bottom))
+        return Window(left, top, right, bottom)
+
+    def flipped(self) -> "Window":
+        """From left to right."""
+        return Window(1 - self.right, self.top, 1 - self.left, self.bottom)
+
+    def transposed(self) -> "Window":
+        return Window(self.top, self.left, self.bottom, self.right)
+
+    def cut(self, pixels: Array) -> Array:
+        """A view of at least one pixel."""
+        height, width = pixels.shape[:2]
+        return pixels[_between(self.top, self.bottom, height), _between(self.left, self.right, width)]
+
+
+WHOLE = Window(0, 0, 1, 1)
+
+
+def _between(start: float, stop: float, length: int) -> slice:
+    # The count is rounded by itself, so that it stays the same while a window moves.
+    count = max(1, round((stop - start) * length))
+    first = min(round(start * length), length - count)
+    return slice(first, first + count)
+
+
 class Image(ABC):
     """A picture that is converted only when drawn, so that a dropped frame costs nothing."""
 
@@ -32,8 +71,8 @@ class Image(ABC):
         """The size at which it is shown: after rotation, in square pixels."""
 
     @abstractmethod
-    def planes(self, detail: Size, grid: Size | None) -> Planes:
-        """Luma stretched to `detail`, and colours averaged to `grid` if there is one."""
+    def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
+        """Of that window: luma stretched to `detail`, and colours averaged to `grid` if there is one."""
 
 
 class ScaledImage(Image):
@@ -47,7 +86,7 @@ class ScaledImage(Image):
     def size(self) -> Size:
         return self._size
 
-    def planes(self, detail: Size, grid: Size | None) -> Planes:
+    def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         return self._planes
 
 
@@ -62,9 +101,9 @@ class ArrayImage(Image):
     def size(self) -> Size:
         return self.shown or (self.pixels.shape[1], self.pixels.shape[0])
 
-    def planes(self, detail: Size, grid: Size | None) -> Planes:
-        pixels = self.pixels
-        if max(pixels.shape[:2]) <= LARGEST_SPRITE and pixels.shape[1] < detail[0]:
+    def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
+        pixels = window.cut(self.pixels)
+        if max(self.pixels.shape[:2]) <= LARGEST_SPRITE and pixels.shape[1] < detail[0]:
             pixels = cv2.resize(pixels, detail, interpolation=cv2.INTER_NEAREST_EXACT)
         if pixels.shape[2] == 3:
             return _opaque_planes(pixels, detail, grid)

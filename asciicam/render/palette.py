@@ -30,6 +30,11 @@ def nearest(colours: Array, depth: Depth) -> Array:
     return indices
 
 
+def shown(colours: Array, depth: Depth) -> Array:
+    """The RGB of those stand-ins."""
+    return PALETTE.take(nearest(colours, depth), axis=0)
+
+
 @cache
 def _lookup(depth: Depth) -> Array:
     # Themes redefine the first 16, so a terminal with 256 colours uses only the others.

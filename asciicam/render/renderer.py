@@ -14,6 +14,7 @@ from asciicam.render import models, styles
 from asciicam.render.ansi import SPACE
 from asciicam.render.drawing import Cells, Drawing
 from asciicam.render.frame import TextFrame
+from asciicam.render.framing import framing
 from asciicam.render.image import Image, Planes, ScaledImage
 from asciicam.render.network import Network
 from asciicam.render.pictures import Picture, as_image
@@ -47,8 +48,7 @@ class Renderer(Settings):
     def render(self, picture: Picture, progress: Progress = unheard) -> TextFrame:
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
         image = as_image(picture)
-        grid = self._grid(image.size)
-        planes = self._planes(image, grid)
+        grid, planes = self._framed(image)
         layout = grid, planes.luma.shape
         if self._memory.drawing is None or self._memory.layout != layout:
             self._memory.drawing = Drawing(self.artist, grid)
@@ -57,8 +57,9 @@ class Renderer(Settings):
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
         cells = self._memory.drawing.draw(planes, progress)
         if self.spaced:
-            cells = _spaced(cells, self.cols)
-        return TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect)
+            cells = _spaced(cells, framing(self, image.size).grid[0])
+        frame = TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect)
+        return frame.trimmed() if self.trim else frame
 
     def reset(self) -> None:
         """Forget the frames so far, as after a seek."""
@@ -66,7 +67,12 @@ class Renderer(Settings):
 
     def scaled(self, image: Image) -> Image:
         """The first step of `render`, which owes nothing to earlier frames, so another thread may take it."""
-        return ScaledImage(image.size, self._planes(image, self._grid(image.size)))
+        _, planes = self._framed(image)
+        return ScaledImage(image.size, planes)
+
+    def rows(self, size: Size) -> int:
+        """The height of the text for a picture of that width and height."""
+        return framing(self, size).grid[1]
 
     @cached_property
     def artist(self) -> Style:
@@ -111,12 +117,17 @@ class Renderer(Settings):
         assert isinstance(network, kind)
         return network
 
-    def _planes(self, image: Image, grid: Size) -> Planes:
-        return image.planes(*self.artist.plane_sizes(grid, image.size))
+    def _framed(self, image: Image) -> tuple[Size, Planes]:
+        """The grid of cells to choose glyphs for, and the pixels that lie under it."""
+        (cols, rows), window, _ = framing(self, image.size)
+        grid = (cols + 1) // 2 if self.spaced else cols, rows
+        self._check_grid(grid, image.size)
+        width, height = image.size
+        shown = round(width * (window.right - window.left)), round(height * (window.bottom - window.top))
+        return grid, image.planes(*self.artist.plane_sizes(grid, shown), window)
 
-    def _grid(self, size: Size) -> Size:
-        cols = (self.cols + 1) // 2 if self.spaced else self.cols
-        rows = self.rows(size)
+    def _check_grid(self, grid: Size, size: Size) -> None:
+        cols, rows = grid
         row_width, row_height = self.artist.classifier.metadata.geometry.pixels((cols, 1))
         most_rows = min(options.MAX_ROWS, options.MAX_PREPARED_PIXELS // (row_width * row_height))
         if rows > most_rows:
@@ -124,7 +135,6 @@ class Renderer(Settings):
                 f"a {size[0]} x {size[1]} picture at {self.cols} columns needs {rows} rows,"
                 f" and the limit is {most_rows}; use fewer columns, or crop it"
             )
-        return cols, rows
 
 
 def _spaced(cells: Cells, cols: int) -> Cells:

@@ -7,7 +7,6 @@ from typing import Any, get_args
 import numpy as np
 
 from asciicam import options
-from asciicam.arrays import Size
 from asciicam.options import Background, Depth, Device, Style
 
 
@@ -26,6 +25,12 @@ class Settings:
     spaced: bool = False
     model: str | os.PathLike[str] = "compact"
     device: Device = "auto"
+    max_rows: int | None = None  # with `cols`, a box that the picture must fit
+    fill: bool = False  # cover that box, cutting off the rest
+    crop: tuple[int, int, int, int] | None = None  # width, height, left and top, in pixels of the picture as shown
+    zoom: float = 1.0
+    centre: tuple[float, float] = (0.5, 0.5)  # of the part that shows, in shares of the width and the height
+    trim: bool = False
 
     def __post_init__(self) -> None:
         _check_choice("style", self.style, Style)
@@ -36,15 +41,31 @@ class Settings:
         _check_range("detail", self.detail, -options.MAX_DETAIL, options.MAX_DETAIL, whole=True)
         _check_range("cell_aspect", self.cell_aspect, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
         options.check_charset(self.charset)
+        self._check_framing()
 
     @property
     def on_paper(self) -> bool:
         """Whether the ink is dark, on a light background."""
         return self.background == "light"
 
-    def rows(self, size: Size) -> int:
-        """The height of the text for a picture of that width and height."""
-        return max(1, round(self.cols * size[1] / size[0] / self.cell_aspect))
+    def _check_framing(self) -> None:
+        _check_range("zoom", self.zoom, 1, options.MAX_ZOOM)
+        if self.max_rows is not None:
+            _check_range("max_rows", self.max_rows, 1, options.MAX_ROWS, whole=True)
+        elif self.fill:
+            raise ValueError("fill needs max_rows, the height of the box to fill")
+        for name, share in _named_parts("centre", self.centre, "x", "y"):
+            _check_range(name, share, 0, 1)
+        if self.crop is not None:
+            parts = _named_parts("crop", self.crop, "width", "height", "left", "top")
+            for (name, pixels), least in zip(parts, (1, 1, 0, 0), strict=True):
+                _check_range(name, pixels, least, options.MAX_PIXELS, whole=True)
+
+
+def _named_parts(name: str, value: Any, *parts: str) -> list[tuple[str, Any]]:
+    if not isinstance(value, tuple | list) or len(value) != len(parts):
+        raise ValueError(f"{name} must be ({', '.join(parts)}), not {value!r}")
+    return [(f"{name}'s {part}", number) for part, number in zip(parts, value, strict=True)]
 
 
 def _check_choice(name: str, value: Any, choices: Any) -> None:

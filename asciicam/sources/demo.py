@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import ArrayImage, Image, Planes
+from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window
 from asciicam.sources.base import Frame, Sound, Source, from_time
 
 RATE, SECONDS = 30, 12
@@ -41,11 +41,12 @@ class _Scene(Image):
     def size(self) -> Size:
         return WIDTH * 80, HEIGHT * 80
 
-    def planes(self, detail: Size, grid: Size | None) -> Planes:
+    def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         canvas = np.zeros((detail[1], detail[0], 3), np.uint8)
+        corner, far_corner = np.reshape(window, (2, 2)) * (WIDTH, HEIGHT)
 
         def draw(points: Array, colour: Sequence[float], pen: bool = False) -> None:
-            outline = [np.round(16 * points * detail / (WIDTH, HEIGHT)).astype(np.int32)]
+            outline = [np.round(16 * (points - corner) * detail / (far_corner - corner)).astype(np.int32)]
             if pen:
                 cv2.polylines(canvas, outline, False, colour, 1 + detail[0] // 500, cv2.LINE_AA, shift=4)
             else:

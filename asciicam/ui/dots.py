@@ -27,4 +27,4 @@ def as_dots(seen: Array, like: TextFrame, unicode: bool) -> TextFrame:
     raised = dots.reshape(rows, DOTS_DOWN, cols, DOTS_ACROSS) > _DITHER[:, None]
     patterns = (raised * _BITS[:, None]).sum(axis=(1, 3))
     words = np.array([char.encode() for char in (_BRAILLE if unicode else _ASCII)], "S4").view(np.uint32)
-    return replace(like, glyphs=words[patterns], colours=None)
+    return replace(like, glyphs=words[patterns], colours=None, backgrounds=None)

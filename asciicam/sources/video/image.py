@@ -12,7 +12,7 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import ArrayImage, Image, Planes, scale
+from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window, scale
 from asciicam.sources import colours
 
 PLANAR_YUV = re.compile(r"yuv(?:(?P<full>j)|a)?4\d\dp(?:(?P<bits>\d+)le)?")
@@ -40,6 +40,11 @@ class Orientation(NamedTuple):
     def stored(self, size: Size) -> Size:
         return size[::-1] if self.transpose else size
 
+    def stored_window(self, window: Window) -> Window:
+        window = window.transposed().flipped().transposed() if self.flip_y else window
+        window = window.flipped() if self.flip_x else window
+        return window.transposed() if self.transpose else window
+
     def apply(self, plane: Array) -> Array:
         plane = cv2.transpose(plane) if self.transpose else plane
         plane = cv2.flip(plane, 1) if self.flip_x else plane
@@ -62,9 +67,10 @@ class VideoImage(Image):
         width = max(1, round(self.frame.width * self.pixel_aspect))
         return self.orientation.stored((width, self.frame.height))
 
-    def planes(self, detail: Size, grid: Size | None) -> Planes:
+    def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         frame = self.frame
-        planes = _scaled_planes(frame, self.orientation.stored(detail), grid and self.orientation.stored(grid))
+        stored = self.orientation.stored
+        planes = _scaled_planes(frame, stored(detail), grid and stored(grid), self.orientation.stored_window(window))
         # Whole numbers are often called linear by mistake, as in every QOI that Pillow writes.
         if frame.color_trc == colours.LINEAR and REAL_VALUED.search(frame.format.name):
             planes = colours.from_linear(planes)
@@ -75,28 +81,28 @@ class VideoImage(Image):
         return planes.map(self.orientation.apply)
 
 
-def _scaled_planes(frame: VideoFrame, detail: Size, grid: Size | None) -> Planes:
+def _scaled_planes(frame: VideoFrame, detail: Size, grid: Size | None, window: Window) -> Planes:
     """As they are stored: not yet upright, and in the frame's own colours."""
     layout = _yuv_layout(frame.format.name)
     stored = frame.planes
     if layout is None or stored[0].line_size <= 0:
-        return ArrayImage(frame.to_ndarray(format="rgba")).planes(detail, grid)
+        return ArrayImage(frame.to_ndarray(format="rgba")).planes(detail, grid, window)
     y, u, v, *alpha = stored
     full_range = layout.full_range or frame.color_range == ColorRange.JPEG
-    luma = _scaled(y, layout, detail)
+    luma = _scaled(y, layout, window, detail)
     if not full_range:
         luma = cv2.addWeighted(luma, LIMITED_LUMA_GAIN, luma, 0, -LIMITED_BLACK * LIMITED_LUMA_GAIN)
     rgb = None
     if grid:
-        yuv = cv2.merge([scale(luma, grid), _scaled(u, layout, grid), _scaled(v, layout, grid)])
+        yuv = cv2.merge([scale(luma, grid), _scaled(u, layout, window, grid), _scaled(v, layout, window, grid)])
         rgb = cv2.transform(yuv, _yuv_to_rgb(frame.colorspace, full_range))
-    return Planes(luma, rgb, _scaled(alpha[0], layout, detail) if alpha else None)
+    return Planes(luma, rgb, _scaled(alpha[0], layout, window, detail) if alpha else None)
 
 
-def _scaled(plane: VideoPlane, layout: _Layout, size: Size) -> Array:
+def _scaled(plane: VideoPlane, layout: _Layout, window: Window, size: Size) -> Array:
     """In eight bits."""
     levels = np.frombuffer(memoryview(plane), "<u2" if layout.extra_bits else np.uint8)
-    small = scale(levels.reshape(plane.height, -1)[:, : plane.width], size)
+    small = scale(window.cut(levels.reshape(plane.height, -1)[:, : plane.width]), size)
     return cv2.convertScaleAbs(small, alpha=2**-layout.extra_bits) if layout.extra_bits else small
 
 
