@@ -1,19 +1,17 @@
 """The command line's grammar."""
 
 import argparse
-import re
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn, TypeVar, get_args
+from typing import NoReturn, get_args
 
 from asciicam import options
+from asciicam.cli import values
+from asciicam.cli.values import within
 from asciicam.errors import printable, redact
 
 MAX_CAMERA = 999
 MAX_FRAMES = 10**9
-
-Number = TypeVar("Number", int, float)
+MAX_VOLUME = 100
 
 
 class Parser(argparse.ArgumentParser):
@@ -33,7 +31,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     _add_source_options(parser)
     _add_picture_options(parser)
     _add_playing_options(parser)
-    return parser.parse_args(arguments)
+    _add_new_options(parser)
+    args = parser.parse_args(arguments)
+    args.sources = [args.source] if args.source else []
+    return args
 
 
 def _add_source_options(parser: Parser) -> None:
@@ -53,7 +54,7 @@ def _add_picture_options(parser: Parser) -> None:
     add("--background", choices=["auto", *get_args(options.Background)], default="auto")
     add(
         "--charset",
-        type=_charset,
+        type=values.charset,
         default=options.PRINTABLE,
         metavar="CHARS",
         help="only these, and the space",
@@ -81,40 +82,28 @@ def _add_picture_options(parser: Parser) -> None:
 
 def _add_playing_options(parser: Parser) -> None:
     add = parser.add_argument_group("playing and saving").add_argument
-    add("--start", type=_time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
+    add("--start", type=values.time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
     add("--frames", type=within(int, 1, MAX_FRAMES), metavar="N", help="stop after N frames")
     add("--loop", action="store_true", help="start again at the end")
     add("--mute", action="store_true", help="no sound, also in a saved .mp4")
-    add("-o", "--output", type=_output, metavar="FILE", help=f"save as {' '.join(options.EXTENSIONS)}")
+    add("-o", "--output", type=values.output, metavar="FILE", help=f"save as {' '.join(options.EXTENSIONS)}")
     add("--force", action="store_true", help="replace FILE if it exists")
 
 
-def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callable[[str], Number]:
-    def convert(text: str) -> Number:
-        with suppress(ValueError):
-            if least <= (number := kind(text)) <= most:
-                return number
-        raise argparse.ArgumentTypeError(
-            f"must be a {'whole ' * (kind is int)}number from {least} to {most}, not {text}"
-        )
-
-    return convert
-
-
-def _time(text: str) -> float:
-    if not re.fullmatch(r"(\d{1,6}:){0,2}(\d{1,9}\.?\d*|\.\d+)", text):
-        raise argparse.ArgumentTypeError(f"must be seconds, M:SS or H:MM:SS, not {text}")
-    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
-
-
-def _charset(text: str) -> str:
-    try:
-        return options.check_charset(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(error) from None
-
-
-def _output(text: str) -> Path:
-    if Path(text).suffix.lower() not in options.EXTENSIONS:
-        raise argparse.ArgumentTypeError(f"{text} must end in one of {' '.join(options.EXTENSIONS)}")
-    return Path(text)
+def _add_new_options(parser: Parser) -> None:
+    add = parser.add_argument_group("framing, exports and films").add_argument
+    add("--size", type=values.box, metavar="COLSxROWS", help="the largest grid that fits this box")
+    add("--crop", type=values.crop, metavar="WxH+X+Y", help="in pixels of the picture as shown")
+    add("--zoom", type=within(float, 1, options.MAX_ZOOM), default=1.0, metavar="Z", help="about the centre")
+    add("--fill", action="store_true", help="cover the box or the terminal, cutting off the rest")
+    add("--print", action="store_true", help="draw at the prompt and exit")
+    add("--trim", action="store_true", help="no blank margins, no trailing spaces")
+    add("--end", type=values.time, metavar="TIME")
+    add("--fps", type=within(float, 0.01, 1000), metavar="N")
+    add("--height", type=within(int, 16, 4320), metavar="PIXELS")
+    add("--font", type=Path, metavar="FILE")
+    add("--transparent", action="store_true")
+    add("--virtual-camera", action="store_true")
+    add("--subs", type=values.subtitles, metavar="FILE|N|off")
+    add("--audio", type=values.track, metavar="N")
+    add("--volume", type=within(int, 0, MAX_VOLUME), default=100, metavar="PERCENT")

@@ -1,0 +1,71 @@
+"""The values that options take, from their text. Each says what it expected if that is wrong."""
+
+import re
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from asciicam import options
+
+MAX_TRACK = 999
+
+Number = TypeVar("Number", int, float)
+
+
+def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callable[[str], Number]:
+    def convert(text: str) -> Number:
+        with suppress(ValueError):
+            if least <= (number := kind(text)) <= most:
+                return number
+        raise ArgumentTypeError(f"must be a {'whole ' * (kind is int)}number from {least} to {most}, not {text}")
+
+    return convert
+
+
+track = within(int, 1, MAX_TRACK)
+
+
+def time(text: str) -> float:
+    if not re.fullmatch(r"(\d{1,6}:){0,2}(\d{1,9}\.?\d*|\.\d+)", text):
+        raise ArgumentTypeError(f"must be seconds, M:SS or H:MM:SS, not {text}")
+    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
+
+
+def charset(text: str) -> str:
+    try:
+        return options.check_charset(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from None
+
+
+def output(text: str) -> Path:
+    if Path(text).suffix.lower() not in options.EXTENSIONS:
+        raise ArgumentTypeError(f"{text} must end in one of {' '.join(options.EXTENSIONS)}")
+    return Path(text)
+
+
+def box(text: str) -> tuple[int, int]:
+    """Columns and rows."""
+    if match := re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text):
+        cols, rows = map(int, match.groups())
+        if 1 <= cols <= options.MAX_COLS and 1 <= rows <= options.MAX_ROWS:
+            return cols, rows
+    raise ArgumentTypeError(f"must be COLSxROWS, from 1x1 to {options.MAX_COLS}x{options.MAX_ROWS}, not {text}")
+
+
+def crop(text: str) -> tuple[int, int, int, int]:
+    """Width, height, left and top."""
+    if match := re.fullmatch(r"(\d{1,7})[xX](\d{1,7})\+(\d{1,7})\+(\d{1,7})", text):
+        width, height, left, top = map(int, match.groups())
+        if width and height:
+            return width, height, left, top
+    raise ArgumentTypeError(f"must be WxH+X+Y in pixels, such as 640x480+100+0, not {text}")
+
+
+def subtitles(text: str) -> Path | int | Literal["off"]:
+    """A file whose name is a number, or `off`, can be given as `./1`."""
+    if text == "off":
+        return "off"
+    return track(text) if re.fullmatch(r"-?\d*", text) else Path(text)
