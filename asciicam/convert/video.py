@@ -69,6 +69,8 @@ def open_video(
     cols: int = DEFAULT_COLS,
     reconnect: bool = False,
     notify: Notify = log_notice,
+    subs: PathOrUrl | int = "off",
+    audio: int | None = None,
 ) -> Video:
     """Open a video or a picture by its path or URL, or a camera by its number. `-` is standard input.
 

@@ -1,14 +1,17 @@
 """What every source provides: frames with times, and perhaps sound."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypeAlias, TypeVar
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
 from asciicam.render.image import Image
+from asciicam.sources.subtitles.choice import Subtitles
+from asciicam.sources.tracks import Track as Track
 
 SAMPLE_RATE = 48_000
 SOUND_LEAD = 0.5  # seconds by which sound runs ahead of the frames, so that a player never starves
@@ -47,6 +50,12 @@ class Source(ABC):
     still: bool = False  # one frame, and no timeline
     loops: bool = False  # an animation that asks to be played over and over
     has_sound: bool = False
+    sound_tracks: Sequence[Track] = ()
+    sound_track: int | None = None  # counted from 0; a change takes effect from the next `read`
+
+    @cached_property
+    def subtitles(self) -> Subtitles:
+        return Subtitles(self.name)
 
     @abstractmethod
     def read(self, start: float = 0.0, sound: bool = False) -> Items:
@@ -55,6 +64,9 @@ class Source(ABC):
         Blocks while a camera or a stream does, and holds on to it until the generator is closed.
         Raises AsciicamError if it cannot go on.
         """
+
+    def want_width(self, pixels: int) -> None:  # noqa: B027 - only a camera has a choice
+        """The drawing could use this many pixels across the whole picture. Any thread may call it."""
 
     def close(self) -> None:  # noqa: B027 - a generated source holds nothing
         """Let go of its files, connections and camera, and end its reads.

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from asciicam.errors import AsciicamError
 from asciicam.sources import layouts
 from asciicam.sources.routes.content import Content
+from asciicam.sources.text import decoded
 
 # The formats of pictures are named as Pillow names its plugins. Whatever has no name here is for FFmpeg to try.
 PictureFormat: TypeAlias = Literal[
@@ -69,7 +70,7 @@ def identify(content: Content) -> Format:
     for signature, refusal in REFUSED_SIGNATURES.items():
         if re.match(signature, head):
             raise AsciicamError(f"{content.name} is {refusal}")
-    if _decoded(head).lstrip()[:1] in ("<", ""):
+    if decoded(head, "replace").lstrip()[:1] in ("<", ""):
         return _by_first_element(content.span(0, MARKUP_BYTES), content.name)
     return "video"
 
@@ -90,15 +91,11 @@ def _signed(head: bytes) -> Format | None:
 
 
 def _by_first_element(head: bytes, name: str) -> Format:
-    match = FIRST_ELEMENT.match(_decoded(head))
+    match = FIRST_ELEMENT.match(decoded(head, "replace"))
     element = match[1].lower() if match else ""
     if refusal := REFUSED_ELEMENTS.get(element):
         raise AsciicamError(f"{name} is {refusal}")
     return "svg" if element == "svg" else "video"
-
-
-def _decoded(head: bytes) -> str:
-    return head.decode("utf-16" if head.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
 
 
 def _unzipped(data: bytes, most: int) -> bytes:

@@ -7,8 +7,10 @@ import os
 import re
 from contextlib import ExitStack, closing
 
+from asciicam.errors import AsciicamError
 from asciicam.sources import formats
 from asciicam.sources.base import Items, Notify, Source
+from asciicam.sources.inputs import Refused
 from asciicam.sources.readers import Readers
 from asciicam.sources.routes.content import Content, KeptContent, Route
 from asciicam.sources.routes.local import FileRoute, open_local
@@ -18,6 +20,8 @@ URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
 def open_source(name: str, notify: Notify) -> Source:
     """Files are checked at once. Streams and pipes may block, so they wait for the first `read`."""
+    if isinstance(name, Refused):
+        raise AsciicamError(name.reason)
     if URL.match(name.strip()) and not os.path.lexists(name):
         return _open_url(name.strip(), notify)  # a pasted one often brings a space
     route = open_local(name)
