@@ -3,13 +3,14 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self, TypeAlias
 
 from asciicam.errors import redact
 from asciicam.options import DEFAULT_COLS
 from asciicam.sources.base import Frame, Notify, Source
+from asciicam.sources.choosing import Subs, choose_tracks
 
 PathOrUrl: TypeAlias = str | os.PathLike[str]
 
@@ -69,24 +70,37 @@ def open_video(
     cols: int = DEFAULT_COLS,
     reconnect: bool = False,
     notify: Notify = log_notice,
-    subs: PathOrUrl | int = "off",
+    subs: Subs = "off",
     audio: int | None = None,
 ) -> Video:
     """Open a video or a picture by its path or URL, or a camera by its number. `-` is standard input.
 
     A camera runs in the smallest mode that fills `cols` columns, and with `reconnect` is waited for if unplugged.
     `notify` hears of trouble that does not stop the frames, such as damage.
+    `subs` is a subtitle file, a track's number, "off", or "auto" for a file beside the video or else its default track.
+    `audio` is a sound track's number. Both count from 1.
     """
-    # Each kind of source loads only its own libraries.
-    if source is not None and camera is None:
+    for name, number in {"subs": subs, "audio": audio}.items():
+        if isinstance(number, int) and number < 1:
+            raise ValueError(f"{name} counts tracks from 1, not {number!r}")
+    path = None if source is None else os.fspath(source)
+    with ExitStack() as held:
+        opened = held.enter_context(_open(path, camera, cols, reconnect, notify))
+        choose_tracks(opened, path, subs, audio, notify)
+        held.pop_all()
+    return Video(opened, path)
+
+
+def _open(path: str | None, camera: int | None, cols: int, reconnect: bool, notify: Notify) -> Source:
+    """Each kind of source loads only its own libraries."""
+    if path is not None and camera is None:
         from asciicam.sources.opening import open_source
 
-        path = os.fspath(source)
-        return Video(open_source(path, notify), path)
-    if source is None and camera is not None:
+        return open_source(path, notify)
+    if path is None and camera is not None:
         from asciicam.sources.camera import Camera
 
         if not isinstance(camera, int) or camera < 0:
             raise ValueError(f"camera must be a whole number from 0, not {camera!r}")
-        return Video(Camera(camera, cols, notify, reconnect))
+        return Camera(camera, cols, notify, reconnect)
     raise ValueError("give either a path or URL, or camera=N")

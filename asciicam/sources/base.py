@@ -65,6 +65,10 @@ class Source(ABC):
         Raises AsciicamError if it cannot go on.
         """
 
+    def once_open(self, action: Callable[[], None]) -> None:
+        """Do that as soon as its tracks are known: now, or else at the start of its first read."""
+        action()
+
     def want_width(self, pixels: int) -> None:  # noqa: B027 - only a camera has a choice
         """The drawing could use this many pixels across the whole picture. Any thread may call it."""
 

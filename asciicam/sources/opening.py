@@ -5,13 +5,13 @@ Each reader's libraries load only once it is chosen, which keeps the start short
 
 import os
 import re
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 from asciicam.errors import AsciicamError
 from asciicam.sources import formats
-from asciicam.sources.base import Items, Notify, Source
+from asciicam.sources.base import Notify, Source
+from asciicam.sources.deferred import Deferred
 from asciicam.sources.inputs import Refused
-from asciicam.sources.readers import Readers
 from asciicam.sources.routes.content import Content, KeptContent, Route
 from asciicam.sources.routes.local import FileRoute, open_local
 
@@ -25,42 +25,7 @@ def open_source(name: str, notify: Notify) -> Source:
     if URL.match(name.strip()) and not os.path.lexists(name):
         return _open_url(name.strip(), notify)  # a pasted one often brings a space
     route = open_local(name)
-    return _open_route(route, notify) if isinstance(route, FileRoute) else Deferred(route, notify)
-
-
-class Deferred(Source):
-    """Stands for a pipe or a URL until its first read has shown what it holds."""
-
-    def __init__(self, route: Route, notify: Notify) -> None:
-        self.name = route.name
-        self.seekable = False
-        self._route = route
-        self._notify = notify
-        self._source: Source | None = None
-        self._readers = Readers(self.name, lambda: (self._source or route).close())
-
-    def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._readers.track(self._read(start, sound))
-
-    def close(self) -> None:
-        self._readers.close()
-
-    def _read(self, start: float, sound: bool) -> Items:
-        source = self._source or _open_route(self._route, self._notify)
-        self._source = source
-        with closing(source.read(start, sound)) as items:
-            for item in items:
-                self._copy_facts(source)
-                yield item
-        self._copy_facts(source)
-
-    def _copy_facts(self, source: Source) -> None:
-        self.duration = source.duration
-        self.live = source.live
-        self.seekable = source.seekable
-        self.still = source.still
-        self.loops = source.loops
-        self.has_sound = source.has_sound
+    return _open_route(route, notify) if isinstance(route, FileRoute) else _deferred(route, notify)
 
 
 def _open_url(url: str, notify: Notify) -> Source:
@@ -71,10 +36,15 @@ def _open_url(url: str, notify: Notify) -> Source:
         from asciicam.sources.video.rtsp import RtspMedium
         from asciicam.sources.video.source import Video
 
-        return Video(RtspMedium(url), notify)
+        video = Video(RtspMedium(url), notify)
+        return Deferred(video.name, video.checked, video.close)
     from asciicam.sources.routes.web import WebRoute
 
-    return Deferred(WebRoute(url), notify)
+    return _deferred(WebRoute(url), notify)
+
+
+def _deferred(route: Route, notify: Notify) -> Source:
+    return Deferred(route.name, lambda: _open_route(route, notify), route.close)
 
 
 def _open_route(route: Route, notify: Notify) -> Source:

@@ -1,10 +1,13 @@
 """Ending a source's reads from any thread, without waiting for one that is blocked."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from typing import Any, TypeAlias, TypeVar
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import Items
+
+Item = TypeVar("Item")
+Read: TypeAlias = Generator[Item, None, None]
 
 
 class Readers:
@@ -16,9 +19,9 @@ class Readers:
         self._name = name
         self._release = release
         self._lock = threading.RLock()  # the garbage collector may end a forgotten read at any point
-        self._busy: dict[Items, bool] = {}  # every read, and whether it is at work on an item
+        self._busy: dict[Read[Any], bool] = {}  # every read, and whether it is at work on an item
 
-    def track(self, items: Items) -> Items:
+    def track(self, items: Read[Item]) -> Read[Item]:
         """The same items, until the source is closed."""
         if self.closed:
             raise AsciicamError(f"{self._name} is closed; open it again")
@@ -39,14 +42,14 @@ class Readers:
             if not self._busy:
                 self._release()
 
-    def _mark(self, items: Items, busy: bool) -> bool:
+    def _mark(self, items: Read[Any], busy: bool) -> bool:
         """False if the source is closed."""
         with self._lock:
             if not self.closed:
                 self._busy[items] = busy
             return not self.closed
 
-    def _end(self, items: Items) -> None:
+    def _end(self, items: Read[Any]) -> None:
         if self._mark(items, busy=True):
             items.close()  # outside the lock, as a camera or a stream may take its time
         with self._lock:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from asciicam.sources.tracks import Track
 
 MAX_CUES = 100_000  # in one track
+MAX_TOGETHER = 50  # that begin at one time
 MAX_SHOWN_CHARACTERS = 1000
 OPEN_SECONDS = 10  # a cue that states no end stays until the next one, or for this long
 ROUNDING = 1e-4  # a frame and a cue that are this close begin together
@@ -40,11 +41,16 @@ class Script:
         with self._lock:
             first = bisect.bisect_left(self._cues, cue.start, key=_start)
             place = bisect.bisect_right(self._cues, cue.start, key=_start)
-            if cue in self._cues[first:place]:
+            if place - first >= MAX_TOGETHER or cue in self._cues[first:place]:
                 return
             self._cues.insert(place, cue)
             del self._cues[:-MAX_CUES]  # a live stream never ends
             self._longest = max(self._longest, OPEN_SECONDS if cue.end == math.inf else cue.end - cue.start)
+            self._answer = Cue(0, 0, "")
+
+    def clear(self) -> None:
+        with self._lock:
+            self._cues.clear()
             self._answer = Cue(0, 0, "")
 
     def at(self, seconds: float) -> str:
@@ -58,7 +64,7 @@ class Script:
         first = bisect.bisect_left(self._cues, seconds - self._longest, key=_start)
         upcoming = bisect.bisect_right(self._cues, seconds, key=_start)
         changes = [cue.start for cue in self._cues[upcoming : upcoming + 1]]
-        texts = {}  # as an ordered set: ASS repeats a line for each layer of its effect
+        texts: dict[str, None] = {}  # as an ordered set: ASS repeats a line for each layer of its effect
         for start, end, text in self._cues[first:upcoming]:
             if end == math.inf:
                 end = start + OPEN_SECONDS if start == self._cues[upcoming - 1].start else start

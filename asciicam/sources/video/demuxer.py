@@ -1,6 +1,6 @@
 """One pass over a container: the packets of its picture and its sound, placed on one timeline."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import av
@@ -28,18 +28,20 @@ class Demuxer:
     def __init__(self, container: Container, name: str, may_be_live: bool) -> None:
         self.container = container
         self.video = streams.choose_video(container.input, name)
-        self.audio = streams.choose_audio(container.input, self.video)
+        self.sound_tracks = streams.sound_tracks(container.input, self.video)
+        self.audio = streams.choose_audio(self.sound_tracks)
+        self.subtitles = [stream for stream in container.input.streams.subtitles if stream.codec_context]
+        self.on_subtitle: Callable[[Any, float], None] | None = None  # hears their packets, and the timeline's shift
         self.usual_gap = 1 / min(max(float(self.video.guessed_rate or USUAL_RATE), MIN_RATE), MAX_RATE)
         self.damaged_packets = 0
         self.late_frames = 0  # that were left out
         self.has_icc_profile = False  # known once a frame is decoded
         self.format = container.input.format.name
         self._ticks = {stream.index: float(stream.time_base or 0) for stream in container.input.streams}
-        self._chosen = {stream.index for stream in (self.video, self.audio) if stream is not None}
-        origin, self.duration = self._extent()
+        self.origin, self.duration = self._extent()
         self.live = may_be_live and not self.duration and not container.sized
         self.joinable = self.format in JOINABLE and container.sized
-        self._shift = container.begins_at - origin
+        self._shift = container.begins_at - self.origin
         self._others_reached = 0.0  # by the streams that are not played, which count in the duration too
         self._clock = ArrivalClock(self.usual_gap) if container.timed_content and self._has_no_clock() else None
         self.timeline = Timeline(self._shift, self._breaks(container.joined))
@@ -51,6 +53,11 @@ class Demuxer:
     @property
     def timed_by_arrival(self) -> bool:
         return self._clock is not None
+
+    def choose_sound(self, index: int | None) -> None:
+        """If it has that track. The timeline stays that of the default one."""
+        if index is not None and 0 <= index < len(self.sound_tracks):
+            self.audio = self.sound_tracks[index]
 
     def seek(self, time: float) -> None:
         """Go to a key frame, which most formats can promise to be no later than `time`."""
@@ -64,10 +71,14 @@ class Demuxer:
         self.timeline = Timeline(self._shift if shift is None else shift, self._breaks(joined))
 
     def packets(self) -> Iterator[Timed]:
+        chosen = {stream.index for stream in (self.video, self.audio) if stream is not None}
+        subtitles = {stream.index for stream in self.subtitles}
         packets = self._undamaged_packets()
         for packet in self._in_place(packets) if self.format == "mpegts" else packets:
             tick = self._ticks[packet.stream_index]
-            if packet.stream_index not in self._chosen:
+            if self.on_subtitle and packet.stream_index in subtitles:
+                self.on_subtitle(packet, self._shift)
+            if packet.stream_index not in chosen:
                 end = ((packet.pts or 0) + (packet.duration or 0)) * tick + self._shift
                 self._others_reached = max(self._others_reached, end)
             elif self._clock and self.container.timed_content:

@@ -25,6 +25,9 @@ class JoinedVideo(Source):
                 with Video(part, notify).checked() as video:
                     self._durations[part] = video.duration
                     self.has_sound |= video.has_sound
+                    if not self.sound_tracks:
+                        self.sound_tracks = video.sound_tracks
+                        self.sound_track = video.sound_track
             except AsciicamError as error:
                 failures.append(error)
         if not self._durations:
@@ -50,7 +53,9 @@ class JoinedVideo(Source):
     def _play(self, part: Medium, offset: float, start: float, sound: bool) -> Items:
         """Afterwards its duration is known, even if it states none or too little."""
         latest = 0.0
-        with Video(part, self._notify) as video, closing(video.read(max(0.0, start - offset), sound)) as items:
+        video = Video(part, self._notify)
+        video.sound_track = self.sound_track
+        with video, closing(video.read(max(0.0, start - offset), sound)) as items:
             for item in items:
                 if isinstance(item, Frame):
                     latest = item.time + item.duration / 2  # stated durations are rounded

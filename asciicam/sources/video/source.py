@@ -9,13 +9,14 @@ from itertools import chain, islice
 import av
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, clock_time, from_time
+from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, Track, clock_time, from_time
 from asciicam.sources.readers import Readers
-from asciicam.sources.video import joins, parts
+from asciicam.sources.video import joins, parts, streams
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.decoding import interleaved
 from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.frames import FrameDecoder
+from asciicam.sources.video.subtitles import InnerSubtitles
 
 # How far before the wanted time to seek, in turn: some formats land late, or between key frames.
 RUN_UPS = (0, 2, 8, 32)
@@ -38,6 +39,7 @@ class Video(Source):
         self._caveats: set[str] = set()  # that the user has been told
         self._sampled = False  # for joins
         self._index: joins.Index | None = None  # if it has any
+        self._inner_subtitles: InnerSubtitles | None = None  # once it is open
 
     def checked(self) -> "Video":
         """Open it now, so that a bad file is refused before anything else starts."""
@@ -56,6 +58,8 @@ class Video(Source):
         self._medium.close()
 
     def _read(self, start: float, sound: bool) -> Items:
+        if self._inner_subtitles:
+            self._inner_subtitles.begin(start, self.live)
         with ExitStack() as held:
             demuxer, items = self._positioned(start, sound, held)
             container = demuxer.container
@@ -88,7 +92,17 @@ class Video(Source):
         self.has_sound = demuxer.audio is not None
         self.live = demuxer.live
         self.seekable = self._medium.repeatable and not self.live
+        self._find_tracks(demuxer)
         return demuxer
+
+    def _find_tracks(self, demuxer: Demuxer) -> None:
+        self.sound_tracks = [Track(streams.label(stream)) for stream in demuxer.sound_tracks]
+        if self.sound_track is None and demuxer.audio is not None:
+            self.sound_track = demuxer.sound_tracks.index(demuxer.audio)
+        if self._inner_subtitles is None:
+            self._inner_subtitles = InnerSubtitles(demuxer, self._medium, self._readers)
+            self.subtitles.inside = self._inner_subtitles.scripts
+        demuxer.on_subtitle = self._inner_subtitles.gather
 
     def _find_joins(self, demuxer: Demuxer) -> None:
         if not self._sampled and joins.looks_joined(demuxer):
@@ -109,6 +123,7 @@ class Video(Source):
             demuxer = self._unused or self._open(at)
             self._unused = None
             held.callback(demuxer.container.close)
+            demuxer.choose_sound(self.sound_track)
             return demuxer
 
         demuxer = opened()

@@ -2,10 +2,13 @@
 
 from av import AudioStream, VideoStream
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, printable
 from asciicam.sources.base import check_size
+
+UNDETERMINED = "und"  # among the codes of languages
+LONGEST_LABEL = 60
 
 
 def choose_video(container: InputContainer, name: str) -> VideoStream:
@@ -22,8 +25,8 @@ def choose_video(container: InputContainer, name: str) -> VideoStream:
     return video
 
 
-def choose_audio(container: InputContainer, video: VideoStream) -> AudioStream | None:
-    """The default track or else the first, of the picture's own programme."""
+def sound_tracks(container: InputContainer, video: VideoStream) -> list[AudioStream]:
+    """Those of the picture's own programme."""
     tracks = [stream for stream in container.streams.audio if stream.codec_context]
     if container.format.name == "mpegts" and tracks:
         # PyAV lists no programmes, but FFmpeg looks within a related stream's before it looks anywhere else.
@@ -36,7 +39,23 @@ def choose_audio(container: InputContainer, video: VideoStream) -> AudioStream |
         else:
             # A programme's streams are numbered in a row.
             tracks = [track for track in tracks if track is own or video.index < track.index < own.index]
+    return tracks
+
+
+def choose_audio(tracks: list[AudioStream]) -> AudioStream | None:
+    """The default one, or else the first."""
     return max(tracks, key=_is_default, default=None)
+
+
+def label(stream: Stream) -> str:
+    """Its language and its title, or else its codec."""
+    tags = {key.lower(): value.strip() for key, value in stream.metadata.items()}
+    language = tags.get("language", UNDETERMINED)
+    words = [] if language == UNDETERMINED else [language]
+    words.append(tags.get("title") or tags.get("name", ""))
+    if stream.disposition & Disposition.forced:
+        words.append("forced")
+    return printable(", ".join(filter(None, words))[:LONGEST_LABEL]) or stream.codec_context.codec.canonical_name
 
 
 def pixels(stream: VideoStream) -> int:
