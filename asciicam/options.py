@@ -2,7 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-Style: TypeAlias = Literal["lines", "shaded"]  # each is a file in render/styles; the viewer goes through them in order
+# Each is a file in render/styles. The viewer goes through them in order.
+Style: TypeAlias = Literal["lines", "comic", "shaded", "painted"]
 Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
 Background: TypeAlias = Literal["dark", "light"]
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]

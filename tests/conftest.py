@@ -1,8 +1,12 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import media
 from tests.systems import WINDOWS
+
+os.environ["ASCIICAM_CONFIG"] = os.devnull  # not the developer's own defaults
 
 settings.register_profile(
     "seeded",

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from asciicam.cli.arguments import Parser, within
+from asciicam.cli.arguments import Parser
+from asciicam.cli.values import within
 from asciicam.errors import AsciicamError
 
 COUNT = within(int, 1, 10**9)
@@ -32,7 +33,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     option = commands.add_parser("dataset", help="build a data set").add_argument
     option("--recipe", choices=RECIPE_OPTIONS, default="scenes", help="scenes teach glyphs, and finder teaches lines")
-    option("--style", choices=["lines", "shaded", "shaded-colour"], help="what the scenes teach (default: lines)")
+    option(
+        "--style",
+        choices=["lines", "shaded", "shaded-colour", "painted"],
+        help="what the scenes teach (default: lines)",
+    )
     option("--font", type=Path, action="append", metavar="FILE", help="fit the scenes' glyphs to your terminal's font")
     option("--images", type=Path, action="append", metavar="DIR", help="photos, outlined photos or class folders")
     option("--fonts", type=Path, action="append", metavar="DIR", help="more fonts, for outlines or the font task")

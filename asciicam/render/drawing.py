@@ -1,6 +1,6 @@
-"""The state of a run of frames, and the steps that each goes through: hold still, prepare, slice, classify, colour."""
+"""The state of a run of frames, and the steps that each goes through: hold still, prepare, choose, colour."""
 
-from typing import NamedTuple
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -8,89 +8,91 @@ import numpy as np
 from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
 from asciicam.render.bars import Bars, Box, blackened
+from asciicam.render.cells import Cells
 from asciicam.render.exposure import Exposure
 from asciicam.render.image import Planes, scale
-from asciicam.render.steady import Steady, copy_cells
-from asciicam.render.styles.base import Prepared, Style, View
+from asciicam.render.steady import Steady, with_cells
+from asciicam.render.styles.base import Choices, Lighting, Prepared, Style, View
+from asciicam.render.turns import Turn
 
 DARKEST_OPAQUE = 64  # nothing opaque is as empty as a transparent ground, so that a black drawing shows on black
 
-
-class Cells(NamedTuple):
-    glyphs: Array  # ASCII codes
-    inks: Array | None
+Layers = TypeVar("Layers", Prepared, Choices)
 
 
 class Drawing:
-    """The text for a run of frames of one size."""
+    """The text for a run of frames of one size.
+
+    Each thing that it remembers is touched in one turn only, and no array is written to once it is shared.
+    So the work between the turns may be done for several frames at once.
+    """
 
     def __init__(self, style: Style, grid: Size) -> None:
         self.grid = grid
         self._style = style
-        metadata = style.classifier.metadata
-        self._geometry = metadata.geometry
-        self._codes = np.frombuffer(metadata.characters.encode(), np.uint8)
-        self._allowed = np.array([char in style.settings.charset + " " for char in metadata.characters], np.float32)
         self._bars = Bars()
         self._exposure = Exposure()
         self._steady: Steady | None = None
-        self._chosen = np.zeros(grid[::-1], np.intp)  # indices into the network's characters
-        self.prepared: Prepared | None = None  # what they were chosen for
+        self.prepared: Prepared | None = None  # what the glyphs were chosen for
+        self._choices: Choices | None = None
         self._cells: Cells | None = None
 
-    def draw(self, planes: Planes, progress: Progress) -> Cells:
-        luma, between_bars = self._ink_amount(planes)
+    def draw(self, planes: Planes, progress: Progress, turn: Turn) -> Cells:
+        with turn("hold"):
+            held = self._hold(planes)
+        cells = self._drawn(*held, progress, turn) if held else None
+        with turn("settle"):
+            if cells:
+                self._cells = cells.settled(self._cells) if self._cells else cells
+            assert self._cells
+            return self._cells
+
+    def _hold(self, planes: Planes) -> tuple[View, Lighting, bool] | None:
+        """The held picture, its lighting, and whether that has changed. None if all is as it was."""
+        alpha = planes.alpha if planes.alpha is not None and planes.alpha.min() < 255 else None
+        luma, between_bars = self._ink_amount(planes.luma, alpha)
         if self._steady is None:
             self._steady = Steady(luma, planes.colours, self.grid)
         else:
             self._steady.update(luma, planes.colours)
         held = self._steady
-        if self._cells and self._exposure.settled and not held.changed.any():
-            return self._cells
-        finished_last = self._cells is not None
-        self._cells = None  # in case `progress` raises
-
+        if self._exposure.settled and not held.changed.any():
+            return None
+        opacity = None if alpha is None else scale(alpha, self.grid)
+        view = View(held.luma, held.colours, opacity, self.grid, between_bars, held.changed, held.motion)
         self._exposure.pace(held.motion)
-        prepared = self._style.prepare(View(held.luma, held.colours, self.grid, between_bars), self._exposure)
-        outdated = None
-        if self.prepared and finished_last:
-            outdated = self._style.outdated(prepared, self.prepared, held, self._exposure.moved)
-        if self.prepared is None or outdated is None:
-            self._choose(prepared.plane, np.ones(self._chosen.shape, bool), progress)
-            self.prepared = prepared
-        else:
-            self._choose(prepared.plane, outdated, progress)
-            for new, old in zip(prepared, self.prepared, strict=True):
-                if new is not None and old is not None:
-                    copy_cells(new, old, outdated)
-        self._cells = self._coloured(held.colours)
-        return self._cells
+        return view, self._style.meter(view, self._exposure), self._exposure.moved
 
-    def _ink_amount(self, planes: Planes) -> tuple[Array, Box | None]:
+    def _ink_amount(self, luma: Array, alpha: Array | None) -> tuple[Array, Box | None]:
         """Luma with nothing in black bars or where it is transparent, and the box between any bars."""
-        if planes.alpha is not None and planes.alpha.min() < 255:
-            luma = 255 - planes.luma if self._style.inverts else planes.luma
+        if alpha is not None:
+            luma = 255 - luma if self._style.inverts else luma
             lifted = cv2.convertScaleAbs(luma, alpha=1 - DARKEST_OPAQUE / 256, beta=DARKEST_OPAQUE)
-            return cv2.multiply(lifted, planes.alpha, scale=1 / 255), None
-        box = self._bars.picture(planes.luma)
+            return cv2.multiply(lifted, alpha, scale=1 / 255), None
+        box = self._bars.picture(luma)
         if box is None:
-            return 255 - planes.luma if self._style.inverts else planes.luma, None
-        luma = blackened(planes.luma, box)
+            return 255 - luma if self._style.inverts else luma, None
+        luma = blackened(luma, box)
         if self._style.inverts:
             luma[box.inside] = 255 - luma[box.inside]
         return luma, box
 
-    def _choose(self, plane: Array, cells: Array, progress: Progress) -> None:
-        """Choose a glyph for each of those cells."""
-        # A third of the tiles that a line touches have it only in their margin, where it is a neighbour's to draw.
-        asked = cells & self._geometry.core.touched(plane)
-        tiles = self._geometry.slice(plane, asked)
-        answers = self._style.classifier.classify(tiles, self._allowed, asked.size, progress) if len(tiles) else 0
-        self._chosen[cells] = 0
-        self._chosen[asked] = answers
+    def _drawn(self, view: View, lighting: Lighting, relit: bool, progress: Progress, turn: Turn) -> Cells:
+        style = self._style
+        prepared = style.prepare(view, lighting)
+        with turn("compare"):
+            outdated = style.outdated(prepared, self.prepared, view, relit) if self.prepared else None
+            self.prepared = _merged(prepared, self.prepared, outdated)
+        choices = style.choose(prepared, np.ones(self.grid[::-1], bool) if outdated is None else outdated, progress)
+        with turn("merge"):
+            choices = self._choices = _merged(choices, self._choices, outdated)
+        return style.plain(choices) if style.settings.color == "none" else style.colour(choices, view)
 
-    def _coloured(self, colours: Array | None) -> Cells:
-        if colours is None or self.prepared is None or self._style.settings.color == "none":
-            return Cells(self._codes.take(self._chosen), None)
-        chosen, inks = self._style.colour(self._chosen, self.prepared.levels, scale(colours, self.grid))
-        return Cells(self._codes.take(chosen), inks)
+
+def _merged(new: Layers, old: Layers | None, cells: Array | None) -> Layers:
+    """The new in those cells, and the old elsewhere."""
+    if old is None or cells is None:
+        return new
+    layers = zip(new, old, strict=True)
+    merged: list[Any] = [None if mine is None else with_cells(mine, theirs, cells) for mine, theirs in layers]
+    return type(new)(*merged)

@@ -70,6 +70,11 @@ class Image(ABC):
     def size(self) -> Size:
         """The size at which it is shown: after rotation, in square pixels."""
 
+    @property
+    def resolution(self) -> Size:
+        """The most pixels that it can give, which may be more than it is shown at."""
+        return self.size
+
     @abstractmethod
     def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         """Of that window: luma stretched to `detail`, and colours averaged to `grid` if there is one."""

@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.render.cells import Cells
 
+PAINTED_FROM = 128  # a cell that is less opaque keeps the terminal's background
 HAZE = 14  # levels of grey; they hide the hue of a nearly black cell, which is mostly noise
 SATURATION = 1.25  # glyphs are thin, and a thin stroke of colour looks paler than a patch
 _GREY = np.tile([0.299, 0.587, 0.114], (3, 1))
@@ -44,3 +46,19 @@ def toned(colours: Array, wanted: Array, glyph_tones: Array, on_paper: bool) -> 
     gain = brightness / cv2.cvtColor(hazy, cv2.COLOR_RGB2GRAY)
     inks = cv2.multiply(hazy, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
     return 255 - inks if on_paper else inks
+
+
+def saturated(colours: Array, times: float) -> Array:
+    return cv2.transform(colours, _GREY + times * (np.eye(3) - _GREY))
+
+
+def opaque(grounds: Array) -> Array:
+    """As backgrounds."""
+    return cv2.cvtColor(grounds, cv2.COLOR_RGB2RGBA)
+
+
+def cleared(cells: Cells, clear: Array, colours: Array, on_paper: bool) -> Cells:
+    """With the terminal's background where `clear` is true, and there an ink of the picture's that shows on it."""
+    assert cells.inks is not None and cells.backgrounds is not None
+    clear = clear[..., None]
+    return Cells(cells.glyphs, np.where(clear, legible(colours, on_paper), cells.inks), cells.backgrounds * ~clear)

@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from asciicam.arrays import Size
 from asciicam.options import PRINTABLE
@@ -14,6 +17,7 @@ PREFIX = "asciicam."
 MAX_CELL = 128  # pixels
 MAX_MARGIN = 64
 MAX_TONE = 100
+MAX_WEIGHT = 100
 
 Entries = Mapping[str, str]
 
@@ -38,12 +42,15 @@ class Metadata:
     style: str
     geometry: Geometry
     characters: str = PRINTABLE  # what each index that the network returns stands for
-    # For shaded-colour: the tone, where 1 is white, that each character gives in the brightest ink.
+    # The tone, where 1 is white, that each character gives in the brightest ink. For painted, that is its coverage.
     tones: tuple[float, ...] = ()
+    # For painted: each character's weights for a tile's pixels, whose sum is the contrast to draw it with.
+    stencils: tuple[tuple[float, ...], ...] = ()
 
     def encode(self) -> dict[str, str]:
         cell, margin = self.geometry.cell, self.geometry.margin
-        return encode(self.style, characters=self.characters, cell=cell, margin=margin, tones=self.tones)
+        stencils = {"stencils": self.stencils} if self.stencils else {}
+        return encode(self.style, characters=self.characters, cell=cell, margin=margin, tones=self.tones, **stencils)
 
     @classmethod
     def decode(cls, entries: Entries) -> "Metadata":
@@ -54,10 +61,23 @@ class Metadata:
             raise ValueError("its characters must be printable ASCII, each once, starting with the space")
         tones = _field(entries, "tones", list)
         usable_tones = [tone for tone in tones if isinstance(tone, int | float) and 0 <= tone < MAX_TONE]
-        if style == "shaded-colour" and not len(usable_tones) == len(tones) == len(characters):
+        if style in ("shaded-colour", "painted") and not len(usable_tones) == len(tones) == len(characters):
             raise ValueError("its tones must be one number for each character")
         geometry = Geometry(_size(entries, "cell", 2, MAX_CELL), _size(entries, "margin", 0, MAX_MARGIN))
-        return cls(style, geometry, characters, tuple(usable_tones))
+        if style != "painted":
+            return cls(style, geometry, characters, tuple(usable_tones))
+        if not all(0 < tone < 1 for tone in tones[1:]) or tones[0] != 0:
+            raise ValueError("its tones must be between 0 and 1, and 0 for the space")
+        return cls(style, geometry, characters, tuple(tones), _stencils(entries, len(characters), geometry))
+
+
+def _stencils(entries: Entries, count: int, geometry: Geometry) -> tuple[tuple[float, ...], ...]:
+    height, width = geometry.tile_shape
+    with suppress(TypeError, ValueError, OverflowError):
+        weights = np.array(_field(entries, "stencils", list), float)
+        if weights.shape == (count, height * width) and np.all(np.abs(weights) < MAX_WEIGHT):
+            return tuple(map(tuple, weights.tolist()))
+    raise ValueError(f"its stencils must be {height * width} numbers for each character")
 
 
 def _field(entries: Entries, name: str, kind: type) -> Any:

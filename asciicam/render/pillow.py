@@ -51,11 +51,12 @@ def exif_orientation(picture: Image.Image) -> int:
         return 1
 
 
-def upright(picture: Image.Image, orientation: int) -> ArrayImage:
+def upright(picture: Image.Image, orientation: int, whole: bool = False) -> ArrayImage:
+    """A huge picture is reduced, unless it is wanted `whole`."""
     shown = picture.size[::-1] if orientation in SIDEWAYS else picture.size
     profile = picture.info.get("icc_profile")
     picture = _eight_bits(picture)
-    if (factor := min(picture.size) // ENOUGH_PIXELS) > 1:
+    if not whole and (factor := min(picture.size) // ENOUGH_PIXELS) > 1:
         picture = picture.reduce(factor)
     picture = _in_srgb(picture, profile)
     if orientation in TURNS:

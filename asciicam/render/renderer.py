@@ -11,8 +11,7 @@ from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.inference.batches import Progress, unheard
 from asciicam.render import models, styles
-from asciicam.render.ansi import SPACE
-from asciicam.render.drawing import Cells, Drawing
+from asciicam.render.drawing import Drawing
 from asciicam.render.frame import TextFrame
 from asciicam.render.framing import framing
 from asciicam.render.image import Image, Planes, ScaledImage
@@ -20,6 +19,7 @@ from asciicam.render.network import Network
 from asciicam.render.pictures import Picture, as_image
 from asciicam.render.settings import Settings
 from asciicam.render.styles.base import Kind, Style
+from asciicam.render.turns import Turn, alone
 
 __all__ = ["Renderer", "TextFrame"]
 
@@ -45,20 +45,22 @@ class Renderer(Settings):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
-    def render(self, picture: Picture, progress: Progress = unheard) -> TextFrame:
+    def render(self, picture: Picture, progress: Progress = unheard, turn: Turn = alone) -> TextFrame:
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
         image = as_image(picture)
         grid, planes = self._framed(image)
-        layout = grid, planes.luma.shape
-        if self._memory.drawing is None or self._memory.layout != layout:
-            self._memory.drawing = Drawing(self.artist, grid)
-            self._memory.layout = layout
         if self.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
-        cells = self._memory.drawing.draw(planes, progress)
+        with turn("layout"):
+            drawing = self._drawing(grid, planes)
+        try:
+            cells = drawing.draw(planes, progress, turn)
+        except BaseException:
+            self.reset()  # it has taken in a frame that it did not draw
+            raise
         if self.spaced:
-            cells = _spaced(cells, framing(self, image.size).grid[0])
-        frame = TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect)
+            cells = cells.spaced(framing(self, image.size).grid[0])
+        frame = TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect, cells.backgrounds)
         return frame.trimmed() if self.trim else frame
 
     def reset(self) -> None:
@@ -77,7 +79,10 @@ class Renderer(Settings):
     @cached_property
     def artist(self) -> Style:
         """The style, with its networks. They are loaded on first use, and shared between renderers."""
-        return styles.table()[self.style](self, self._load)
+        style = styles.table()[self.style]
+        if self.color == "none" and style.WITHOUT_COLOUR:
+            style = styles.table()[style.WITHOUT_COLOUR]
+        return style(self, self._load)
 
     @property
     def seen(self) -> Array | None:
@@ -117,30 +122,29 @@ class Renderer(Settings):
         assert isinstance(network, kind)
         return network
 
+    def _drawing(self, grid: Size, planes: Planes) -> Drawing:
+        """The one under way, unless the sizes have changed."""
+        layout = grid, planes.luma.shape
+        if self._memory.drawing is None or self._memory.layout != layout:
+            self._memory.drawing = Drawing(self.artist, grid)
+            self._memory.layout = layout
+        return self._memory.drawing
+
     def _framed(self, image: Image) -> tuple[Size, Planes]:
         """The grid of cells to choose glyphs for, and the pixels that lie under it."""
         (cols, rows), window, _ = framing(self, image.size)
         grid = (cols + 1) // 2 if self.spaced else cols, rows
         self._check_grid(grid, image.size)
-        width, height = image.size
+        width, height = image.resolution
         shown = round(width * (window.right - window.left)), round(height * (window.bottom - window.top))
         return grid, image.planes(*self.artist.plane_sizes(grid, shown), window)
 
     def _check_grid(self, grid: Size, size: Size) -> None:
         cols, rows = grid
-        row_width, row_height = self.artist.classifier.metadata.geometry.pixels((cols, 1))
+        row_width, row_height = self.artist.geometry.pixels((cols, 1))
         most_rows = min(options.MAX_ROWS, options.MAX_PREPARED_PIXELS // (row_width * row_height))
         if rows > most_rows:
             raise AsciicamError(
                 f"a {size[0]} x {size[1]} picture at {self.cols} columns needs {rows} rows,"
                 f" and the limit is {most_rows}; use fewer columns, or crop it"
             )
-
-
-def _spaced(cells: Cells, cols: int) -> Cells:
-    def doubled(plane: Array) -> Array:
-        return plane.repeat(2, axis=1)[:, :cols].copy()
-
-    glyphs = doubled(cells.glyphs)
-    glyphs[:, 1::2] = SPACE
-    return Cells(glyphs, None if cells.inks is None else doubled(cells.inks))

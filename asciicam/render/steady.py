@@ -60,11 +60,11 @@ class Steady:
             self._held = half
             return
         if self.changed.any():
-            self.luma = copy_cells(luma, self.luma, self.changed)
+            self.luma = with_cells(luma, self.luma, self.changed)
             self._held = shrink(self.luma, 2)
         if colours is not None and self.colours is not None:
             self.changed |= self._changed_in_colour(colours, self.colours)
-            self.colours = copy_cells(colours, self.colours, self.changed)
+            self.colours = with_cells(colours, self.colours, self.changed)
 
     def _changed_in_brightness(self, half: Array, brightness: Array, contrast: Array) -> Array:
         darkest, lightest, _, _ = cv2.minMaxLoc(half)
@@ -109,12 +109,14 @@ def _is_nearly_all(changed: Array, contrast: Array) -> bool:
     return bool(count > NEARLY_ALL * changed.size or unchanged_details < STILL_DETAIL * np.count_nonzero(detailed))
 
 
-def copy_cells(source: Array, target: Array, cells: Array) -> Array:
-    """`source` in the cells where `cells` is true, and `target` elsewhere. Overwrites `target`."""
+def with_cells(source: Array, target: Array, cells: Array) -> Array:
+    """`source` in the cells where `cells` is true, and `target` elsewhere."""
+    if source.shape == cells.shape:
+        return np.where(cells, source, target)
     height = source.shape[0] // cells.shape[0]
     width = source.shape[1] // cells.shape[1]
     across = _mask_runs(width).take(cells.view(np.uint8), axis=0).reshape(len(cells), -1)
-    return cv2.copyTo(source, across.repeat(height, axis=0), target)
+    return cv2.copyTo(source, across.repeat(height, axis=0), target.copy())
 
 
 @cache

@@ -58,6 +58,15 @@ class Geometry:
         spread = cv2.dilate(bands, np.ones((1, width), np.uint8), anchor=(0, 0))
         return spread[:, : plane.shape[1] : cell_width] > 0
 
+    def spread(self, plane: Array) -> Array:
+        """Between the lightest and the darkest pixel of each cell: (rows, cols)."""
+        cell_width, cell_height = self.cell
+        bands = plane.reshape(-1, cell_height, plane.shape[1])
+        across = np.ones((1, cell_width), np.uint8)
+        lightest = cv2.dilate(bands.max(axis=1), across, anchor=(0, 0))
+        darkest = cv2.erode(bands.min(axis=1), across, anchor=(0, 0))
+        return cv2.subtract(lightest, darkest)[:, ::cell_width]
+
     def _pad(self, plane: Array) -> Array:
         x, y = self.margin
         return cv2.copyMakeBorder(plane, y, y, x, x, cv2.BORDER_REFLECT_101)

@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -13,6 +13,8 @@ from asciicam.render.tiles import Geometry
 
 NEIGHBOURS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
 SWEEPS = 4
+
+Limits: TypeAlias = tuple[Array | float, Array | float]  # the least and the most
 
 
 class Blur(NamedTuple):
@@ -28,6 +30,7 @@ class Fitter:
     glyphs: Array  # (glyphs, channels, cell height, cell width)
     blurs: list[Blur]  # the errors at these scales are added up
     prices: Array | float = 0  # added to each glyph's cost
+    grain: Array | float = 0  # added to each glyph's squared error at full strength, for what the blurs hide
 
     def __post_init__(self) -> None:
         count, _, height, width = self.glyphs.shape
@@ -41,19 +44,22 @@ class Fitter:
             (down, right): flat @ blocks[:, :, 1 + down, :, 1 + right].reshape(count, -1).T
             for down, right in [(0, 0), *NEIGHBOURS]
         }
+        self._energy = np.maximum(self._overlap[0, 0].diagonal() + self.grain, 1e-9)
         # Costs and prices are counted in the cost of one stray vertical bar.
-        self._unit = self._overlap[0, 0].diagonal()[PRINTABLE.index("|")]
+        self._unit = self._energy[PRINTABLE.index("|")]
+        # The weights for a cell's pixels that give each glyph's best strength, were the cell alone.
+        self.stencils = blocks[:, :, 1, :, 1] / self._energy[:, None, None, None]
 
-    def costs(self, target: Array, strengths: Array | None = None) -> Array:
+    def costs(self, target: Array, limits: Limits = (1, 1), prices: Array | float = 0) -> Array:
         """How much worse than the best each glyph would be, its neighbours staying: (rows, cols, glyphs).
 
-        `target` is (channels, height, width). `strengths` is how brightly each cell would draw each glyph.
+        `target` is (channels, height, width). Each glyph is drawn at its best strength within `limits`.
+        Those, and the further `prices`, may differ by cell and by glyph.
         """
         rows, cols = target.shape[1] // self._cell[1], target.shape[2] // self._cell[0]
         cells = np.stack([Geometry(self._cell, (0, 0)).slice(self._blur_twice(plane)) for plane in target], 1)
         match = (cells.reshape(rows * cols, -1) @ self.glyphs.reshape(len(self.glyphs), -1).T).reshape(rows, cols, -1)
-        strengths = np.ones_like(match) if strengths is None else strengths
-        alone = strengths * (strengths * self._overlap[0, 0].diagonal() - 2 * match) + self._unit * self.prices
+        least, most, prices = (np.broadcast_to(each, match.shape) for each in (*limits, self.prices + prices))
         chosen, drawn = np.zeros((rows + 2, cols + 2), int), np.zeros((rows + 2, cols + 2, 1), np.float32)
         costs = np.empty_like(match)
         for _, row, col in itertools.product(range(SWEEPS), (0, 1), (0, 1)):
@@ -63,9 +69,11 @@ class Fitter:
 
             these = np.s_[row::2, col::2]
             shared = sum(drawn[beside(*to)] * self._overlap[to][chosen[beside(*to)]] for to in NEIGHBOURS)
-            costs[these] = alone[these] + 2 * strengths[these] * shared
+            left = match[these] - shared
+            strengths = np.clip(left / self._energy, least[these], most[these])
+            costs[these] = strengths * (strengths * self._energy - 2 * left) + self._unit * prices[these]
             best = chosen[beside(0, 0)] = costs[these].argmin(axis=2)
-            drawn[beside(0, 0)] = np.take_along_axis(strengths[these], best[..., None], axis=2)
+            drawn[beside(0, 0)] = np.take_along_axis(strengths, best[..., None], axis=2)
         regrets: Array = (costs - costs.min(axis=2, keepdims=True)) / self._unit
         return regrets
 

@@ -13,6 +13,7 @@ from asciicam.options import PRINTABLE
 from asciicam.outputs.typeface import atlas
 from asciicam.render.image import scale
 from asciicam.render.metadata import Metadata
+from asciicam.render.styles import painted
 from asciicam.render.tiles import Geometry
 from trainer.data.fitter import Blur, Fitter
 
@@ -37,6 +38,14 @@ LINE_NEAR_MISS = 0.03
 SHADINGS = {"shaded": (Blur(0.6, 2.2), 2.08), "shaded-colour": (Blur(0.7, 2.0), 2.0)}
 SHADE_NEAR_MISS = 0.05
 
+# Painting
+PAINT_BLUR = Blur(1.3, 2.2)
+PAINT_MARGIN = (0, 2)
+GRAIN = 0.011  # the share of a glyph's own pattern that counts as error; more gives fainter text
+OVERUSED = {"g": 1.7, "_": 1.9, "L": 1.3}  # times the grain, or these three would fill half the picture
+CONTRAST_BOOST = 1.25  # a stencil sees one cell, and would leave half of what lies across its border undone
+PAINT_NEAR_MISS = 0.01
+
 
 class Teacher(NamedTuple):
     metadata: Metadata
@@ -47,6 +56,8 @@ class Teacher(NamedTuple):
 @cache
 def teacher(style: str, fonts: tuple[Path, ...]) -> Teacher:
     """It draws with each glyph's mean over those fonts, so that its choices look right in all of them."""
+    if style == painted.ROLE:
+        return _painting(fonts)
     return _shading(style, fonts) if style in SHADINGS else _lines(fonts)
 
 
@@ -81,10 +92,42 @@ def _shading(style: str, fonts: tuple[Path, ...]) -> Teacher:
         grid = shade.shape[1] // CELL[0], shade.shape[0] // CELL[1]
         target = shade / np.float32(255) * white
         wanted = scale(shade, grid)[..., None] / np.float32(255)
-        strengths = np.minimum(1, wanted / np.maximum(tones, 1e-3)) if len(tones) else None
-        return fitter.costs(target[None], strengths) / SHADE_NEAR_MISS
+        strengths = np.minimum(1, wanted / np.maximum(tones, 1e-3)) if len(tones) else 1
+        return fitter.costs(target[None], (strengths, strengths)) / SHADE_NEAR_MISS
 
     return Teacher(Metadata(style, Geometry(CELL, (0, 2)), tones=tuple(round(float(t), 3) for t in tones)), costs)
+
+
+def _painting(fonts: tuple[Path, ...]) -> Teacher:
+    """A cell's mean is the background's to give. Its glyph, lighter or darker, is fitted to what that leaves."""
+    glyphs = np.mean([_ink(CELL, font) for font in fonts], axis=0)
+    coverage = glyphs.mean(axis=(1, 2))
+    pattern = np.mean([_ink((2 * CELL[0], 2 * CELL[1]), font).var(axis=(1, 2)) for font in fonts], axis=0)
+    grain = GRAIN * glyphs[0].size * pattern * np.array([OVERUSED.get(char, 1) for char in PRINTABLE], np.float32)
+    fitter = Fitter((glyphs - coverage[:, None, None])[:, None], [PAINT_BLUR], grain=grain)
+    stencils = fitter.stencils[:, 0] - fitter.stencils.mean(axis=(2, 3), keepdims=True)[:, 0]
+    across, down = PAINT_MARGIN
+    stencils = np.pad(CONTRAST_BOOST * stencils, ((0, 0), (down, down), (across, across))).reshape(len(glyphs), -1)
+
+    def costs(luma: Array) -> Array:
+        levels = luma / np.float32(255)
+        means = scale(levels, (luma.shape[1] // CELL[0], luma.shape[0] // CELL[1]))
+        detail = levels - means.repeat(CELL[0], axis=1).repeat(CELL[1], axis=0)
+        below = means[..., None]
+        above = 1 - below
+        # Neither the ink nor the background can go beyond black or white.
+        boldest = np.float32(painted.BOLDEST / 255)
+        lightest = np.minimum(above / (1 - coverage), below / (coverage + 1e-6)).clip(max=boldest)
+        darkest = np.minimum(below / (1 - coverage), above / (coverage + 1e-6)).clip(max=boldest)
+        return fitter.costs(detail[None], (-darkest, lightest)) / PAINT_NEAR_MISS
+
+    geometry = Geometry(CELL, PAINT_MARGIN)
+    metadata = Metadata(painted.ROLE, geometry, tones=_rounded(coverage), stencils=tuple(map(_rounded, stencils)))
+    return Teacher(metadata, costs)
+
+
+def _rounded(numbers: Array) -> tuple[float, ...]:
+    return tuple(round(number, 4) for number in numbers.tolist())
 
 
 def _ink(cell: Size, font: Path) -> Array:

@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
+from asciicam.inference.batches import Progress
 from asciicam.render import finder, ink
 from asciicam.render.bars import SOFT_EDGE, Box
+from asciicam.render.cells import Cells
 from asciicam.render.classifier import Classifier
 from asciicam.render.exposure import Exposure, quantiles
 from asciicam.render.finder import Finder
-from asciicam.render.image import LARGEST_SPRITE
+from asciicam.render.image import LARGEST_SPRITE, scale
 from asciicam.render.settings import Settings
-from asciicam.render.steady import Steady
-from asciicam.render.styles.base import Loader, Prepared, Style, View
+from asciicam.render.styles.base import Choices, Lighting, Loader, Prepared, Style, View
 from asciicam.render.thinning import thin
 
 # Pixels across a cell for the finder, up to so many columns. On a small grid thin strokes would fade
@@ -50,12 +51,11 @@ INK_STEPS = 4  # few, so that neighbours share one escape code
 class Lines(Style):
     ROLES = ("lines", finder.ROLE)
     SPARSE = True
+    fades = True  # minor lines get less ink
 
     def __init__(self, settings: Settings, load: Loader) -> None:
-        super().__init__(settings, load)
-        self.classifier = load(Classifier, "lines")
         self._finder = load(Finder, finder.ROLE)
-        self.networks = [self.classifier, self._finder]
+        self._use(settings, load(Classifier, "lines"), self._finder)
         leniency = DETAIL_STEP * settings.detail
         self._starts = _strength(STARTS - leniency)
         self._continues = _strength(CONTINUES - leniency)
@@ -69,31 +69,50 @@ class Lines(Style):
             across = max(FEWEST_PIXELS_ACROSS, min(across, round(MOST_ENLARGEMENT * picture[0] / cols)))
         return (across * cols, 2 * across * rows), (cols, 2 * rows)
 
-    def prepare(self, view: View, exposure: Exposure) -> Prepared:
+    def meter(self, view: View, exposure: Exposure) -> Lighting:
+        """The gain, and the lift of the shadows."""
         assert view.colours is not None
-        strength = self._finder.strength(*_brightened(view.luma, view.colours, exposure))
+        [highlights] = quantiles(view.colours[::2].reshape(-1, view.colours[0].size), HIGHLIGHTS)
+        wanted = min(max(WHITE / max(highlights, 1), 1), MOST_GAIN)
+        gain = exposure.follow("gain", wanted, GAIN_SLACK * wanted)
+        sample = view.luma[::8, ::4] * np.float32(wanted)
+        in_shadow = np.count_nonzero((sample > BLACK_GROUND) & (sample < DEEP_SHADOW)) / sample.size
+        lift = exposure.follow("lift", float(np.interp(in_shadow, SHADOW_SHARES, [0, MOST_LIFT])), LIFT_SLACK)
+        # Together they may not raise the noise in the darkest parts by more than gain alone may.
+        return gain, min(lift, MOST_GAIN / gain - 1)
+
+    def prepare(self, view: View, lighting: Lighting) -> Prepared:
+        assert view.colours is not None
+        strength = self._finder.strength(*_brightened(view.luma, view.colours, *lighting))
         strength = cv2.subtract(strength, _off_centre(*strength.shape))
         if view.between_bars:
             _erase_rim(strength, view.between_bars)
-        size = self.classifier.metadata.geometry.pixels(view.grid)
-        lines = thin(_resized(strength, size), self._continues, self._starts)
-        # Sixteen colours have no dimmer shades, and would turn minor lines black.
-        if self.settings.color in ("16", "none"):
-            return Prepared(lines, None, strength)
-        return Prepared(lines, self._ink_levels.take(_strongest(strength, view.grid)), strength)
+        lines = thin(_resized(strength, self.geometry.pixels(view.grid)), self._continues, self._starts)
+        return Prepared(lines, strength)
 
-    def outdated(self, new: Prepared, old: Prepared, held: Steady, relit: bool) -> Array | None:
-        if held.changed.all() or new.evidence is None or old.evidence is None:
+    def outdated(self, new: Prepared, old: Prepared, view: View, relit: bool) -> Array | None:
+        if view.changed.all() or new.evidence is None or old.evidence is None:
             return None
         could_be_line = cv2.max(new.evidence, old.evidence) > self._continues
         difference = cv2.absdiff(new.evidence, old.evidence) * could_be_line.view(np.uint8)
-        differs: Array = _strongest(difference, held.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
+        differs: Array = _strongest(difference, view.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
         # The finder sees far, so a movement shakes the lines of still things all around it.
-        return differs if relit else differs & held.changed
+        return differs if relit else differs & view.changed
 
-    def colour(self, chosen: Array, levels: Array | None, colours: Array) -> tuple[Array, Array]:
-        inks = ink.legible(colours, self.settings.on_paper)
-        return chosen, inks if levels is None else ink.faded(inks, levels, self.settings.on_paper)
+    def choose(self, prepared: Prepared, cells: Array, progress: Progress) -> Choices:
+        glyphs = self._classify_marked(prepared.plane, cells, progress)
+        # Sixteen colours have no dimmer shades, and would turn minor lines black.
+        if not self.fades or self.settings.color in ("16", "none") or prepared.evidence is None:
+            return Choices(glyphs)
+        rows, cols = cells.shape
+        return Choices(glyphs, self._ink_levels.take(_strongest(prepared.evidence, (cols, rows))))
+
+    def colour(self, choices: Choices, view: View) -> Cells:
+        assert view.colours is not None
+        inks = ink.legible(scale(view.colours, view.grid), self.settings.on_paper)
+        if choices.strengths is not None:
+            inks = ink.faded(inks, choices.strengths, self.settings.on_paper)
+        return Cells(self._codes.take(choices.glyphs), inks)
 
 
 STYLE = Lines
@@ -103,15 +122,7 @@ def _strength(logit: float) -> int:
     return round(finder.EVEN_ODDS + logit * finder.LEVELS_PER_LOGIT)
 
 
-def _brightened(luma: Array, colours: Array, exposure: Exposure) -> tuple[Array, Array]:
-    [highlights] = quantiles(colours[::2].reshape(-1, colours[0].size), HIGHLIGHTS)
-    wanted = min(max(WHITE / max(highlights, 1), 1), MOST_GAIN)
-    gain = exposure.follow("gain", wanted, GAIN_SLACK * wanted)
-    sample = luma[::8, ::4] * np.float32(wanted)
-    in_shadow = np.count_nonzero((sample > BLACK_GROUND) & (sample < DEEP_SHADOW)) / sample.size
-    lift = exposure.follow("lift", float(np.interp(in_shadow, SHADOW_SHARES, [0, MOST_LIFT])), LIFT_SLACK)
-    # Together they may not raise the noise in the darkest parts by more than gain alone may.
-    lift = min(lift, MOST_GAIN / gain - 1)
+def _brightened(luma: Array, colours: Array, gain: float, lift: float) -> tuple[Array, Array]:
     if gain == 1 and not lift:
         return luma, colours
     levels = np.minimum(np.arange(256) * gain / 255, 1)

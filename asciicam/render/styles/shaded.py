@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.inference.batches import Progress
 from asciicam.render import ink
+from asciicam.render.cells import Cells
 from asciicam.render.classifier import Classifier
 from asciicam.render.exposure import Exposure, quantiles
 from asciicam.render.image import scale, shrink
 from asciicam.render.settings import Settings
-from asciicam.render.steady import Steady
-from asciicam.render.styles.base import Loader, Prepared, Style, View
+from asciicam.render.styles.base import Choices, Lighting, Loader, Prepared, Style, View
 
 # Exposure
 CLIPPED = 0.01  # of the picture, at each end of its range
@@ -50,40 +51,51 @@ class Shaded(Style):
     ROLES = tuple(CURVES)
 
     def __init__(self, settings: Settings, load: Loader) -> None:
-        super().__init__(settings, load)
         # Sixteen colours have too few levels to carry tone, so there the glyphs carry it alone.
         # A one-colour network can draw in colour, but a colour one has no tones without it.
         roles = ("shaded-colour", "shaded") if settings.color in ("truecolor", "256") else ("shaded",)
-        self.classifier = load(Classifier, *roles)
-        self.networks = [self.classifier]
+        self._use(settings, load(Classifier, *roles))
         self.inverts = settings.on_paper
         self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), 1e-3)
         self.tones_in_colour = len(self._glyph_tones) > 0
 
-    def prepare(self, view: View, exposure: Exposure) -> Prepared:
-        tones = _shade(view.luma, exposure, CURVES[self.classifier.role], self.settings.detail)
-        return Prepared(tones, scale(tones, view.grid) if self.tones_in_colour else None)
+    def meter(self, view: View, exposure: Exposure) -> Lighting:
+        return _black_and_range(shrink(view.luma, 4), exposure)
 
-    def outdated(self, new: Prepared, old: Prepared, held: Steady, relit: bool) -> Array | None:
-        if held.motion >= CALM:
+    def prepare(self, view: View, lighting: Lighting) -> Prepared:
+        black, span = lighting
+        return Prepared(_shade(view.luma, black, span, CURVES[self.classifier.role], self.settings.detail))
+
+    def outdated(self, new: Prepared, old: Prepared, view: View, relit: bool) -> Array | None:
+        if view.motion >= CALM:
             return None
-        return self.classifier.metadata.geometry.touched((cv2.absdiff(new.plane, old.plane) > TOLERANCE).view(np.uint8))
+        return self.geometry.touched((cv2.absdiff(new.plane, old.plane) > TOLERANCE).view(np.uint8))
 
-    def colour(self, chosen: Array, levels: Array | None, colours: Array) -> tuple[Array, Array]:
-        if levels is None:
-            return chosen, ink.legible(colours, self.settings.on_paper)
-        inks = ink.toned(colours, levels, self._glyph_tones.take(chosen), self.settings.on_paper)
-        return chosen * (levels >= INVISIBLE), inks
+    def choose(self, prepared: Prepared, cells: Array, progress: Progress) -> Choices:
+        glyphs = self._classify_marked(prepared.plane, cells, progress)
+        if not self.tones_in_colour:
+            return Choices(glyphs)
+        rows, cols = cells.shape
+        tones = scale(prepared.plane, (cols, rows))
+        return Choices(glyphs * (tones >= INVISIBLE), tones)
+
+    def colour(self, choices: Choices, view: View) -> Cells:
+        assert view.colours is not None
+        glyphs, tones = choices
+        if tones is None:
+            inks = ink.legible(view.colours, self.settings.on_paper)
+        else:
+            inks = ink.toned(view.colours, tones, self._glyph_tones.take(glyphs), self.settings.on_paper)
+        return Cells(self._codes.take(glyphs), inks)
 
 
 STYLE = Shaded
 
 
-def _shade(luma: Array, exposure: Exposure, curve: Curve, detail: int) -> Array:
+def _shade(luma: Array, black: float, span: float, curve: Curve, detail: int) -> Array:
     """0 for no ink to 255 for the most."""
     height, width = luma.shape
     small = shrink(luma, 4)
-    black, span = _black_and_range(small, exposure)
     grey = black + span / 2
     gain = 255 * curve.contrast / span
     sharpen = curve.sharpen * DETAIL_STEP**detail

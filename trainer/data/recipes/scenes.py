@@ -9,8 +9,10 @@ from numpy.random import Generator
 
 from asciicam.arrays import Array
 from asciicam.options import Depth, Style
+from asciicam.render.image import ArrayImage
 from asciicam.render.metadata import Metadata
 from asciicam.render.renderer import Renderer
+from asciicam.render.styles import painted
 from trainer.data import pictures
 from trainer.data.dataset import Dataset, Description, Examples
 from trainer.data.labels import teacher
@@ -45,6 +47,8 @@ def generated(rng: Generator) -> Array:
 
 def prepared(picture: Array, metadata: Metadata, detail: int = 0) -> Array:
     """What the viewer would show a network of that kind."""
+    if metadata.style == painted.ROLE:  # which is the luma as it is
+        return ArrayImage(picture).planes(metadata.geometry.pixels(GRID), None).luma
     style, color = SETTINGS[metadata.style]
     renderer = Renderer(GRID[0], style, color, detail=detail, device="cpu")
     renderer.render(picture)
@@ -61,7 +65,8 @@ def _label(index: int, style: str, photos: list[Path], fonts: tuple[Path, ...], 
     metadata, fit = teacher(style, fonts)
     plane = prepared(picture, metadata, int(rng.integers(-2, 3)))
     # The viewer never asks about an empty tile, and the fitter sees nothing beyond the picture's border.
-    wanted = metadata.geometry.touched(plane)
+    geometry = metadata.geometry
+    wanted = geometry.spread(plane) > painted.FLAT if style == painted.ROLE else geometry.touched(plane)
     wanted[[0, -1]] = wanted[:, [0, -1]] = False
     wanted &= rng.random(wanted.shape) * wanted.sum() < TILES_PER_PICTURE
     costs = fit(plane)[wanted]

@@ -1,0 +1,45 @@
+"""Line art, inked over the picture's own colours."""
+
+import cv2
+import numpy as np
+
+from asciicam.render import ink, palette
+from asciicam.render.cells import Cells
+from asciicam.render.image import scale
+from asciicam.render.styles.base import Choices, View
+from asciicam.render.styles.lines import Lines
+
+# Colours are averaged with those nearby that are alike, which flattens a surface and keeps its border.
+FLATTENING_REACH = 5  # cells across, and half cells down
+FLATTENING_LEVELS = 70  # of difference, summed over the channels
+SATURATION = 1.25
+GAMMA = 0.75  # lifts the shadows, so that most of the picture takes the dark pen
+_LIFT = (255 * np.linspace(0, 1, 256) ** GAMMA).round().astype(np.uint8)
+
+DARK_PEN = (0, 0, 0)
+LIGHT_PEN = (255, 255, 255)
+DARKEST_UNDER_DARK_PEN = 90  # luma
+_PENS = np.array([DARK_PEN, LIGHT_PEN], np.uint8)
+
+
+class Comic(Lines):
+    WITHOUT_COLOUR = "lines"
+    fades = False  # a faint line would be lost on a colour
+
+    def colour(self, choices: Choices, view: View) -> Cells:
+        assert view.colours is not None
+        flattened = scale(cv2.bilateralFilter(view.colours, FLATTENING_REACH, FLATTENING_LEVELS, 2), view.grid)
+        grounds = cv2.LUT(ink.saturated(flattened, SATURATION), _LIFT)
+        if view.opacity is not None:
+            grounds = ink.faded(grounds, view.opacity, self.settings.on_paper)
+        shown = grounds if self.settings.color == "truecolor" else palette.shown(grounds, self.settings.color)
+        is_dark = cv2.cvtColor(shown, cv2.COLOR_RGB2GRAY) < DARKEST_UNDER_DARK_PEN
+        cells = Cells(self._codes.take(choices.glyphs), _PENS.take(is_dark.view(np.uint8), axis=0), ink.opaque(grounds))
+        if view.opacity is None:
+            return cells
+        return ink.cleared(
+            cells, view.opacity < ink.PAINTED_FROM, scale(view.colours, view.grid), self.settings.on_paper
+        )
+
+
+STYLE = Comic
