@@ -93,6 +93,8 @@ def _merged(new: Layers, old: Layers | None, cells: Array | None) -> Layers:
     """The new in those cells, and the old elsewhere."""
     if old is None or cells is None:
         return new
-    layers = zip(new, old, strict=True)
-    merged: list[Any] = [None if mine is None else with_cells(mine, theirs, cells) for mine, theirs in layers]
+    merged: list[Any] = [
+        None if mine is None or theirs is None else with_cells(mine, theirs, cells)
+        for mine, theirs in zip(new, old, strict=True)
+    ]
     return type(new)(*merged)
