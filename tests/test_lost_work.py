@@ -20,16 +20,16 @@ from tests.media import COMMAND, asciicam, disc, fails_with, frames_of
 from tests.scripted import Scripted, until
 from tests.systems import posix_only
 
-MOVING = [".txt", ".ans", ".cast", ".html", ".gif", ".mp4"]
+MOVING = [".txt", ".ans", ".cast", ".html", ".gif", ".webp", ".mp4", ".webm"]
 ENDLESS = ["--demo", "--loop", "--cols", "40", "--style", "shaded"]
 SOME_FRAMES = 100_000  # bytes
 
 
 def frames_in(path):
     """Fails unless the file is whole."""
-    if path.suffix == ".mp4":
+    if path.suffix in (".mp4", ".webm"):
         return len(frames_of(path, notify=pytest.fail))
-    if path.suffix == ".gif":
+    if path.suffix in (".gif", ".webp"):
         with Image.open(path) as animation:
             return sum(1 for frame in ImageSequence.Iterator(animation) if frame.load())
     text = path.read_text()

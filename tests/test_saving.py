@@ -14,8 +14,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from asciicam import AsciicamError, Renderer, Video, save
-from asciicam.options import EXTENSIONS
-from asciicam.outputs.files import WRITERS, saving
+from asciicam.outputs.files import saving
+from asciicam.outputs.formats import FORMATS
 from asciicam.outputs.mp4 import Mp4Writer
 from asciicam.outputs.raster import rasterise
 from asciicam.sources.base import Frame
@@ -42,10 +42,6 @@ def emulated(text, rows):
     return screen.display[:15]
 
 
-def test_every_extension_has_a_writer():
-    assert set(EXTENSIONS) == set(WRITERS)
-
-
 def test_txt_is_what_a_pipe_gets(clip, tmp_path):
     assert saved(clip, tmp_path / "a.TXT").read_bytes().decode() == asciicam(clip, "--cols", 40).stdout
 
@@ -65,7 +61,7 @@ def test_html_holds_every_frame_and_keeps_a_name_as_text(clip, tmp_path, expecte
     name, title = ("&lt; $font", "&amp;lt; $font") if WINDOWS else ("<img src=x> $font", "&lt;img src=x&gt; $font")
     page = saved(shutil.copy(clip, tmp_path / name), tmp_path / "a.html").read_text()
     assert f"<title>{title}</title>" in page and "http" not in page
-    changes = [zlib.decompress(base64.b64decode(packed)) for packed in re.findall(r',40,15,"(.*)"\]', page)]
+    changes = [zlib.decompress(base64.b64decode(packed)) for packed in re.findall(r',40,15,\d,"(.*)",""\]', page)]
     glyphs = np.cumsum([np.frombuffer(change, np.uint8)[:600] for change in changes], axis=0, dtype=np.uint8)
     assert np.array_equal(glyphs, [frame.glyphs.ravel() for frame in expected])
 
@@ -116,17 +112,17 @@ def test_a_long_job_shows_a_progress_bar(terminal):
     )
 
 
-@pytest.mark.parametrize("suffix", EXTENSIONS)
+@pytest.mark.parametrize("suffix", FORMATS)
 def test_a_writer_completes_its_file_when_its_block_ends(tmp_path, suffix, expected):
     with saving(path := tmp_path / f"a{suffix}", "title") as writer:
         writer.add_frame(expected[0], 0, 0.5)
-    if suffix in (".png", ".gif", ".mp4"):
+    if suffix in (".png", ".gif", ".webp", ".mp4", ".webm", ".svg"):
         assert len(frames_of(path, notify=pytest.fail)) == 1
     else:
         assert path.read_text().endswith({".html": "</html>\n", ".cast": '[?25h"]\n'}.get(suffix, expected[0].ansi()))
 
 
-@pytest.mark.parametrize("suffix", EXTENSIONS)
+@pytest.mark.parametrize("suffix", FORMATS)
 def test_a_writer_that_got_no_frame_replaces_nothing(tmp_path, suffix):
     (earlier := tmp_path / f"a{suffix}").write_text("precious")
     with pytest.raises(AsciicamError, match="no frame"), saving(earlier, "title", force=True):
@@ -166,7 +162,7 @@ def test_mp4_stays_within_level_5_1(tmp_path, cols, rate):
     save(Video(source), path := tmp_path / "a.mp4", Renderer(cols, style="shaded"), start=0.9 / rate)
     picture, level = probe(path)
     macroblocks = math.ceil(picture.width / 16) * math.ceil(picture.height / 16)
-    assert level <= 51 and 983_040 / 2 < macroblocks * max(rate, 30) <= 983_040
+    assert level <= 51 and 589_824 / 2 < macroblocks * max(rate, 30) <= 589_824
 
 
 @posix_only("symbolic links")

@@ -4,16 +4,18 @@ import math
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeAlias
 
 from asciicam.convert.notices import RendererNotices
-from asciicam.convert.timeline import Excerpt, FirstFrame, timeline
+from asciicam.convert.shots import Shot, common_end
+from asciicam.convert.timeline import Excerpt, timeline
 from asciicam.convert.tracks import MAX_WAITING_SOUND
 from asciicam.outputs.base import Writer
+from asciicam.render.frame import TextFrame
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, TICK, Frame, Notify, Sound, Source
+from asciicam.sources.base import SAMPLE_RATE, TICK, Notify, Sound, Source
 
 Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
 
@@ -29,6 +31,7 @@ class Conversion:
     sound: bool = False
     uninterrupted: Callable[[], AbstractContextManager[None]] = nullcontext  # surrounds each write
     _sounds: deque[Sound] = field(default_factory=deque, init=False)  # read, but not yet reached by the picture
+    _drawn: TextFrame = field(init=False)  # the last picture
 
     def run(self) -> None:
         notices = RendererNotices(self.notify)
@@ -50,20 +53,21 @@ class Conversion:
                     return
         if self.excerpt.loop and not self.source.seekable and self.writer.end < self.excerpt.length:
             self.notify(f"{self.source.name} can be read only once, so it was not looped")
-        if self._sounds and self._sounds[-1].end > self.writer.end + SOUND_LEAD:
-            self.writer.end = min(self._sounds[-1].end, self.excerpt.length)  # the last frame stays under the sound
+        if self._sounds:
+            self.writer.end = min(common_end(self.writer.end, self._sounds[-1].end), self.excerpt.length)
         with self.uninterrupted():
             self._write_sounds(before=math.inf)
 
-    def _convert(self, frame: Frame) -> None:
-        report_progress = partial(self._report_progress, self.writer.frames, frame)
-        text = self.renderer.render(frame.image, report_progress)
+    def _convert(self, shot: Shot) -> None:
+        report_progress = partial(self._report_progress, self.writer.frames, shot)
+        if not shot.repeat:
+            self._drawn = self.renderer.render(shot.image, report_progress)
+        text = replace(self._drawn, caption=shot.caption)
         with self.uninterrupted():
             # A stream knows whether it has sound only once it has begun.
             self.writer.has_sound = self.sound and self.source.has_sound
-            if isinstance(frame, FirstFrame):
-                self.writer.frame_seconds = frame.uncut_duration
-            self.writer.add_frame(text, frame.time, min(frame.duration, self.excerpt.length - frame.time))
+            self.writer.frame_seconds = shot.uncut_duration
+            self.writer.add_frame(text, shot.time, min(shot.duration, self.excerpt.length - shot.time))
             self._write_sounds(before=self.writer.end)
         report_progress(1)
 
@@ -82,12 +86,12 @@ class Conversion:
                 sound = Sound(sound.samples[: round((length - sound.time) * SAMPLE_RATE)], sound.time)
             self.writer.add_sound(sound)
 
-    def _report_progress(self, index: int, frame: Frame, share_of_frame: float) -> None:
+    def _report_progress(self, index: int, shot: Shot, share_of_frame: float) -> None:
         count = 1 if self.source.still else self.excerpt.frames
         if count:
             self.progress((index + share_of_frame) / count)
         else:
-            self.progress(self._share_at(frame.time + share_of_frame * frame.duration))
+            self.progress(self._share_at(shot.time + share_of_frame * shot.duration))
 
     def _share_at(self, time: float) -> float | None:
         seconds = self.excerpt.length

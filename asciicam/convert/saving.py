@@ -9,15 +9,13 @@ from asciicam.convert.conversion import Conversion, Progress
 from asciicam.convert.signals import SignalGuard
 from asciicam.convert.timeline import Excerpt
 from asciicam.convert.video import PathOrUrl, Video, log_notice, open_video
-from asciicam.errors import AsciicamError, redact
+from asciicam.errors import AsciicamError
 from asciicam.options import Depth
-from asciicam.outputs.files import WRITERS, saving
+from asciicam.outputs.base import Look
+from asciicam.outputs.files import saving
+from asciicam.outputs.formats import check_options, format_of
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Notify
-
-WITH_SOUND = {".mp4"}
-ONE_FRAME = {".png"}
-PLAIN_BY_DEFAULT = {".txt"}
 
 
 def save(
@@ -29,6 +27,10 @@ def save(
     end: float | None = None,
     frames: int | None = None,
     loop: bool = False,
+    fps: float | None = None,
+    height: int | None = None,
+    font: str | os.PathLike[str] | None = None,
+    transparent: bool = False,
     mute: bool = False,
     force: bool = False,
     progress: Progress = lambda _: None,
@@ -39,11 +41,11 @@ def save(
     If anything cuts it short, the frames so far are saved before the exception goes on, but replace no file.
     """
     path = Path(output)
-    extension = path.suffix.lower()
-    if extension not in WRITERS:
-        raise ValueError(redact(f"{path} must end in one of {' '.join(WRITERS)}"))
-    excerpt = Excerpt(start, end, 1 if extension in ONE_FRAME else frames, loop)
-    sound = extension in WITH_SOUND and not mute
+    format = format_of(path)
+    check_options(path.suffix, fps=fps, height=height, font=font, transparent=transparent)
+    excerpt = Excerpt(start, end, frames if format.moving else 1, loop, fps)
+    look = Look(height and int(height), None if font is None else _checked_font(Path(font)), transparent)
+    sound = format.sound and not mute
     # A copy, so that the file owes nothing to what the caller's renderer has seen.
     renderer = replace(renderer) if renderer else Renderer(color=default_colour(path))
 
@@ -54,7 +56,7 @@ def save(
         if video.is_read_from(path):
             raise AsciicamError(f"{path} is the input, which is never replaced; choose another name")
         signals = stack.enter_context(SignalGuard())
-        with saving(path, video.name, force, notify) as writer:
+        with saving(path, video.name, force, notify, look) as writer:
             try:
                 Conversion(video.source, renderer, writer, excerpt, notify, progress, sound, signals.holding).run()
             finally:
@@ -62,4 +64,10 @@ def save(
 
 
 def default_colour(output: Path) -> Depth:
-    return "none" if output.suffix.lower() in PLAIN_BY_DEFAULT else "truecolor"
+    return "none" if format_of(output).plain else "truecolor"
+
+
+def _checked_font(path: Path) -> Path:
+    from asciicam.outputs.typeface import checked_monospace  # the text formats do without Pillow
+
+    return checked_monospace(path)

@@ -7,9 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from asciicam.convert.read_ahead import read_ahead
+from asciicam.convert.shots import Shot, Shots, at_constant_rate, captioned, common_end
 from asciicam.convert.tracks import in_step
+from asciicam.outputs.formats import check_fps
 from asciicam.render.image import Image
-from asciicam.sources.base import SOUND_LEAD, Frame, Items, Source
+from asciicam.sources.base import Sound, Source
 
 READ_AHEAD = 3  # frames and sounds
 LIVE_READ_AHEAD = 1  # any more would only be stale
@@ -23,6 +25,7 @@ class Excerpt:
     end: float | None = None
     frames: int | None = None  # at most
     loop: bool = False
+    fps: float | None = None  # a constant rate, in place of the source's own times
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < math.inf:
@@ -31,6 +34,8 @@ class Excerpt:
             raise ValueError(f"end must be later than start ({self.start!r}), not {self.end!r}")
         if self.frames is not None and not (self.frames >= 1 and self.frames % 1 == 0):
             raise ValueError(f"frames must be a whole number from 1, not {self.frames!r}")
+        if self.fps is not None:
+            check_fps(self.fps)
 
     @property
     def length(self) -> float:
@@ -38,44 +43,42 @@ class Excerpt:
         return math.inf if self.end is None else self.end - self.start
 
 
-@dataclass(frozen=True)
-class FirstFrame(Frame):
-    """The frame on show at the start, which may have begun before it, or be the first of a late track."""
-
-    uncut_duration: float
-
-
-def timeline(source: Source, excerpt: Excerpt, sound: bool, scale: Callable[[Image], Image]) -> Items:
+def timeline(source: Source, excerpt: Excerpt, sound: bool, scale: Callable[[Image], Image]) -> Shots:
     """From the excerpt's start, over and over if it loops. Where to stop is for the caller to say."""
+    shots = _passes(source, excerpt, sound)
+    if excerpt.fps and not source.still:
+        shots = at_constant_rate(shots, excerpt.fps)
+    shots = captioned(shots, source.subtitles, repeats=not (excerpt.fps or source.still))
+    return read_ahead(_scaled(shots, scale), LIVE_READ_AHEAD if source.live else READ_AHEAD)
+
+
+def _passes(source: Source, excerpt: Excerpt, sound: bool) -> Shots:
     end: float = 0  # of the last frame, in the output's time
     for start in itertools.chain([excerpt.start], itertools.repeat(0)):
         pass_start = sound_end = end
         first = True
-        depth = LIVE_READ_AHEAD if source.live else READ_AHEAD
-        with closing(read_ahead(_scaled(in_step(source, start, sound), scale), depth)) as items:
+        with closing(in_step(source, start, sound)) as items:
             for item in items:
-                offset = pass_start if source.live else pass_start - start
-                if isinstance(item, Frame) and first:
-                    remaining = item.time + item.duration + offset - pass_start
-                    item = FirstFrame(
-                        item.image, pass_start, remaining if remaining > 0 else item.duration, item.duration
-                    )
+                time = item.time + (pass_start if source.live else pass_start - start)
+                if isinstance(item, Sound):
+                    retimed = replace(item, time=time)
+                    sound_end = retimed.end
+                    yield retimed
+                    continue
+                shot = Shot(item.image, time, item.duration, item.time, item.duration)
+                if first:
+                    remaining = time + item.duration - pass_start
+                    shot = shot.at(pass_start, remaining if remaining > 0 else item.duration)
                     first = False
-                else:
-                    item = replace(item, time=item.time + offset)
-                if isinstance(item, Frame):
-                    end = item.time + item.duration
-                else:
-                    sound_end = item.end
-                yield item
-        if sound_end > end + SOUND_LEAD:  # more than the ragged end that any two tracks have
-            end = sound_end
+                end = shot.time + shot.duration
+                yield shot
+        end = common_end(end, sound_end)
         if first or not (excerpt.loop and source.seekable and not source.still):
             return
 
 
-def _scaled(items: Items, scale: Callable[[Image], Image]) -> Items:
+def _scaled(items: Shots, scale: Callable[[Image], Image]) -> Shots:
     """Scaling on the reader's thread spares the one that draws, and gives the decoder its buffers back at once."""
     with closing(items):
         for item in items:
-            yield replace(item, image=scale(item.image)) if isinstance(item, Frame) else item
+            yield replace(item, image=scale(item.image)) if isinstance(item, Shot) and not item.repeat else item

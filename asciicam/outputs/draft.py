@@ -29,13 +29,16 @@ class Draft(Destination):
         # A folder that takes no file is refused now, and not after the wait for a frame.
         _discard(self._create())
 
-    def append(self, data: bytes, ending: bytes = b"") -> None:
+    def append(self, data: bytes, ending: bytes = b"", opening: bytes = b"") -> None:
         """A write that fails is undone."""
         if self._file is None:
             self._file = self._create()
             self.path = Path(self._file.name)
         try:
             self._write_tail(self._file, data + ending)
+            if opening:
+                self._file.seek(0)
+                self._file.write(opening)
         except OSError:
             with suppress(OSError):
                 self._write_tail(self._file, self._ending)  # over space that the file already has

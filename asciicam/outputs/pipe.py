@@ -12,7 +12,7 @@ class Pipe(Destination):
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
 
-    def append(self, data: bytes, ending: bytes = b"") -> None:
+    def append(self, data: bytes, ending: bytes = b"", opening: bytes = b"") -> None:
         """Raises BrokenPipeError, on every system, once the reader has gone."""
         try:
             self._stream.write(data)

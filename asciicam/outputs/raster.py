@@ -1,75 +1,181 @@
-"""Text frames as pixels, the way a terminal shows them."""
+"""Text frames as pixels, the way a terminal shows them. Any thread may call any of this.
 
-import io
+Colours are converted cell by cell, which is far less work than pixel by pixel. Each channel is then painted alike.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from asciicam.arrays import Array, Size
-from asciicam.outputs.base import THEMES, Writer
-from asciicam.outputs.typeface import atlas
+from asciicam.outputs.base import THEMES, cell_colours
+from asciicam.outputs.lettering import Label, label
+from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.ansi import SPACE
 from asciicam.render.frame import TextFrame
 
-CELL_WIDTH = 10  # pixels
-LONGEST_SIDE = 4096  # what hardware video decoders accept
-LONGEST_PNG_SIDE = 8192
-ROUNDS_DOWN = 0.5  # of a pixel: a cell may be this much taller than its room, and still fit once rounded
-COMPRESSION_LEVEL = 3  # zlib's, which favours speed
+LARGEST_CELL = (256, 512)  # beyond this, glyphs are enlarged
+ROUNDING = 2  # pixels
+BLACK = (16, 128, 128)  # Y, U and V at limited range
+LUMA_RANGE = 219
+CHROMA_RANGE = 224
 
 
-def cell_size(frame: TextFrame, bounds: Size = (LONGEST_SIDE, LONGEST_SIDE), widest: int = CELL_WIDTH) -> Size:
-    """The largest cell with which the frame stays within `bounds`."""
+def _yuv_matrix(red: float, blue: float) -> Array:
+    """From RGB, for a standard that gives those two such shares of luma."""
+    luma = np.array([red, 1 - red - blue, blue])
+    differences = (np.eye(3)[[2, 0]] - luma) / [[2 - 2 * blue], [2 - 2 * red]]
+    return np.column_stack([np.vstack([LUMA_RANGE * luma, CHROMA_RANGE * differences]) / 255, BLACK])
+
+
+BT709 = _yuv_matrix(0.2126, 0.0722)
+BT601 = _yuv_matrix(0.299, 0.114)
+
+
+def rgb(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
+    """Exactly that many pixels, with the frame in the middle and as large as fits."""
+    inks, grounds = cell_colours(frame)
+    paper = THEMES[frame.background].paper
+    pixels = cv2.merge(_planes(frame, inks, grounds, fitted(frame, size), size, paper, font))
+    if caption := label_of(frame, size, font):
+        pixels[caption.place()] = caption.ink[..., None]
+    return pixels
+
+
+def rgba(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
+    """Likewise, on nothing. Where there is no background, a glyph's edge has its ink's colour and fades in alpha."""
+    inks, grounds = cell_colours(frame)
+    solid = np.full(frame.glyphs.shape, 255, np.uint8)
+    ground_alpha = np.zeros_like(solid) if frame.backgrounds is None else frame.backgrounds[..., 3]
+    grounds = np.where(ground_alpha[..., None], grounds, inks)
+    area = fitted(frame, size)
+    drawn = _drawn_size(frame, area)
+    pixels = cv2.merge(
+        _planes(frame, np.dstack([inks, solid]), np.dstack([grounds, ground_alpha]), drawn, drawn, (0,) * 4, font)
+    )
+    if drawn != size:
+        premultiplied = resized(cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA), area)
+        pixels = letterboxed(cv2.cvtColor(premultiplied, cv2.COLOR_mRGBA2RGBA), size)
+    if caption := label_of(frame, size, font):
+        pixels[caption.place()] = cv2.cvtColor(caption.ink, cv2.COLOR_GRAY2RGBA)
+    return pixels
+
+
+def yuv420p(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT, matrix: Array = BT709) -> Array:
+    """Likewise, as three planes end to end, in rows of the picture's width. Both sides must be even."""
+    inks, grounds = (cv2.transform(colours, matrix) for colours in cell_colours(frame))
+    paper = np.rint(matrix @ (*THEMES[frame.background].paper, 1)).astype(int).tolist()
+    half_size = _halved(size)
+    half_area = _halved(fitted(frame, size))
+    area = 2 * half_area[0], 2 * half_area[1]
+    [luma] = _planes(frame, inks[..., :1], grounds[..., :1], area, size, paper[:1], font)
+    chroma = _planes(frame, inks[..., 1:], grounds[..., 1:], half_area, half_size, paper[1:], font)
+    if caption := label_of(frame, size, font):
+        luma[caption.place()] = cv2.convertScaleAbs(caption.ink, alpha=LUMA_RANGE / 255, beta=BLACK[0])
+        for plane in chroma:
+            plane[caption.place(shrink=2)] = BLACK[1]
+    return np.concatenate([luma, *chroma], axis=None).reshape(-1, size[0])
+
+
+def rasterise(frame: TextFrame, cell: Size) -> Array:
+    """RGB, with cells of that size."""
     cols, rows = frame.size
-    tallest = bounds[1] // rows + ROUNDS_DOWN
-    width = max(1, int(min(widest, bounds[0] / cols, tallest / frame.cell_aspect)))
-    return width, max(1, min(round(width * frame.cell_aspect), bounds[1] // rows))
+    return rgb(replace(frame, cell_aspect=cell[1] / cell[0]), (cols * cell[0], rows * cell[1]))
 
 
-def inks(frame: TextFrame) -> Array:
-    """Each cell's RGB."""
-    colours = frame.shown_colours()
-    return np.full((*frame.glyphs.shape, 3), THEMES[frame.background].ink, np.uint8) if colours is None else colours
-
-
-def coverage(frame: TextFrame, cell: Size) -> Array:
+def coverage(frame: TextFrame, cell: Size, font: Path = BUNDLED_FONT) -> Array:
     """How much ink each pixel has, from 0 to 255."""
-    # One item is a whole row of a glyph, so numpy copies runs of pixels.
-    glyph_rows = atlas(cell).view(f"V{cell[0]}")[..., 0].take(frame.glyphs - SPACE, axis=0)
-    return glyph_rows.transpose(0, 2, 1).copy().view(np.uint8).reshape(frame.size[1] * cell[1], -1)
+    glyphs = atlas(cell, font).take(frame.glyphs - SPACE, axis=0)
+    return glyphs.swapaxes(1, 2).reshape(frame.size[1] * cell[1], -1)
+
+
+def label_of(frame: TextFrame, size: Size, font: Path) -> Label | None:
+    return label(frame.caption, size, font) if frame.caption else None
+
+
+def natural_size(frame: TextFrame, cell_width: int) -> Size:
+    """With cells of whole pixels, which are the sharpest and the quickest."""
+    cols, rows = frame.size
+    return cols * cell_width, rows * max(1, round(cell_width * frame.cell_aspect))
+
+
+def fitted(frame: TextFrame, size: Size) -> Size:
+    """The pixels that the frame takes of so many. A margin that comes only of rounding is filled."""
+    cols, rows = frame.size
+    if size == natural_size(frame, size[0] // cols):
+        return size
+    cell_width = min(size[0] / cols, size[1] / rows / frame.cell_aspect)
+    width, height = math.ceil(cols * cell_width), math.ceil(rows * cell_width * frame.cell_aspect)
+    spare_width, spare_height = size[0] - width, size[1] - height
+    return (width if spare_width > ROUNDING else size[0]), (height if spare_height > ROUNDING else size[1])
+
+
+def cell_for(frame: TextFrame, area: Size) -> Size:
+    """The smallest whole cell with which the frame covers so many pixels."""
+    cols, rows = frame.size
+    return min(math.ceil(area[0] / cols), LARGEST_CELL[0]), min(math.ceil(area[1] / rows), LARGEST_CELL[1])
 
 
 def enlarged(cells: Array, cell: Size) -> Array:
     return cells.repeat(cell[0], axis=1).repeat(cell[1], axis=0)
 
 
-def rasterise(frame: TextFrame, cell: Size) -> Array:
-    """RGB pixels."""
-    on_paper = frame.background == "light"
-    colours = enlarged(255 - inks(frame) if on_paper else inks(frame), cell)
-    pixels = cv2.multiply(colours, cv2.cvtColor(coverage(frame, cell), cv2.COLOR_GRAY2RGB), scale=1 / 255)
-    return 255 - pixels if on_paper else pixels
+def resized(pixels: Array, size: Size) -> Array:
+    height, width = pixels.shape[:2]
+    if (width, height) == size:
+        return pixels
+    skips_pixels = width > 2 * size[0] or height > 2 * size[1]
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if skips_pixels else cv2.INTER_LINEAR)
 
 
-def letterboxed(plane: Array, size: Size) -> Array:
-    """In the middle of zeros of exactly that size."""
-    width, height = size
-    if plane.shape == (height, width):
-        return plane
-    plane = plane[:height, :width]
-    spare_height = height - plane.shape[0]
-    spare_width = width - plane.shape[1]
-    top = spare_height // 2
-    left = spare_width // 2
-    return np.pad(plane, ((top, spare_height - top), (left, spare_width - left)))
+def letterboxed(pixels: Array, size: Size, margin: int = 0) -> Array:
+    """In the middle of exactly that many."""
+    height, width = pixels.shape[:2]
+    if (width, height) == size:
+        return pixels
+    left, top = (size[0] - width) // 2, (size[1] - height) // 2
+    right, bottom = size[0] - width - left, size[1] - height - top
+    return cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=(margin,))
 
 
-class PngWriter(Writer):
-    """Holds one frame."""
+def _planes(
+    frame: TextFrame, inks: Array, grounds: Array, area: Size, size: Size, paper: Sequence[int], font: Path
+) -> list[Array]:
+    """One of that size for each channel, where the frame takes that area."""
+    cell = cell_for(frame, area)
+    cols, rows = frame.size
+    weights = _weights(cell, font).take(frame.glyphs - SPACE, axis=1).reshape(cell[1], rows, cols * cell[0])
+    planes = (_painted(weights, inks[..., channel], grounds[..., channel]) for channel in range(len(paper)))
+    return [letterboxed(resized(plane, area), size, margin) for plane, margin in zip(planes, paper, strict=True)]
 
-    def _write_frame(self, frame: TextFrame, time: float) -> None:
-        cell = cell_size(frame, (LONGEST_PNG_SIDE, LONGEST_PNG_SIDE))
-        encoded = io.BytesIO()
-        Image.fromarray(rasterise(frame, cell)).save(encoded, "PNG", compress_level=COMPRESSION_LEVEL)
-        self.destination.append(encoded.getvalue())
+
+def _painted(weights: Array, inks: Array, grounds: Array) -> Array:
+    """Blends in 256ths. A negative contrast wraps round, and so does the sum, back into range."""
+    cell_height, rows, width = weights.shape
+    cell_width = width // inks.shape[1]
+    grounds = grounds.astype(np.uint16)
+    blend = weights * (inks - grounds).repeat(cell_width, axis=1)
+    blend += (grounds * 256 + 128).repeat(cell_width, axis=1)
+    plane = np.empty((rows, cell_height, width), np.uint8)
+    np.right_shift(blend, 8, out=plane.swapaxes(0, 1), casting="unsafe")
+    return plane.reshape(-1, width)
+
+
+@lru_cache(maxsize=8)
+def _weights(cell: Size, font: Path) -> Array:
+    """The atlas in 256ths, as (height, 95, width): one look-up then gives whole rows of pixels."""
+    return np.rint(atlas(cell, font).swapaxes(0, 1) * np.float32(256 / 255)).astype(np.uint16, order="C")
+
+
+def _drawn_size(frame: TextFrame, area: Size) -> Size:
+    cell_width, cell_height = cell_for(frame, area)
+    return frame.size[0] * cell_width, frame.size[1] * cell_height
+
+
+def _halved(size: Size) -> Size:
+    return math.ceil(size[0] / 2), math.ceil(size[1] / 2)

@@ -2,8 +2,11 @@
 
 import json
 
+import numpy as np
+
 from asciicam.arrays import Size
 from asciicam.outputs.base import Writer
+from asciicam.outputs.captions import caption_band
 from asciicam.outputs.screen import Screen
 from asciicam.render.frame import TextFrame
 
@@ -12,13 +15,20 @@ SHOW_CURSOR = "\x1b[?25h"
 CLEAR_SCREEN = "\x1b[2J"
 
 
-class TextWriter(Writer):
+class TextWriter(Writer[bytes]):
     """A line holding one form feed stands between frames."""
 
     _separator = ""
 
-    def _write_frame(self, frame: TextFrame, time: float) -> None:
-        self.destination.append((self._separator + frame.ansi()).encode())
+    def prepare(self, frame: TextFrame) -> bytes:
+        text = frame.ansi()
+        if band := caption_band(frame.caption, frame.size):
+            uncovered = text.splitlines()[: -len(band)]
+            text = "".join(f"{row}\n" for row in uncovered + [row.rstrip() if frame.ragged else row for row in band])
+        return text.encode()
+
+    def _write_frame(self, frame: TextFrame, text: bytes, time: float) -> None:
+        self.destination.append(self._separator.encode() + text)
         self._separator = self._separator_after(frame)
 
     def _separator_after(self, frame: TextFrame) -> str:
@@ -33,12 +43,17 @@ class AnsiWriter(TextWriter):
         return f"\x1b[{rows}A\x1b[J"  # up to its first row, and erase from there down
 
 
-class CastWriter(Writer):
+class CastWriter(Writer[list[str]]):
     """asciicast version 2."""
 
     _size: Size = (0, 0)
+    _band: list[str]
 
-    def _write_frame(self, frame: TextFrame, time: float) -> None:
+    def prepare(self, frame: TextFrame) -> list[str]:
+        """Only the caption, since what is sent of the picture depends on the frame before."""
+        return caption_band(frame.caption, frame.size)
+
+    def _write_frame(self, frame: TextFrame, band: list[str], time: float) -> None:
         cols, rows = frame.size
         resized = frame.size != self._size
         self._size = frame.size
@@ -46,11 +61,23 @@ class CastWriter(Writer):
         if not self.frames:
             lines = _line({"version": 2, "width": cols, "height": rows, "title": self.title})
             self._screen = Screen()
+            self._band = []
         elif resized:
             lines = _event(time, "r", f"{cols}x{rows}")
         preamble = HIDE_CURSOR + CLEAR_SCREEN if resized else ""
-        lines += _event(time, "o", preamble + self._screen.update(frame))
+        lines += _event(time, "o", preamble + self._update(frame, band, resized))
         self.destination.append(lines, self._ending())
+
+    def _update(self, frame: TextFrame, band: list[str], cleared: bool) -> str:
+        top = frame.size[1] - len(band)
+        covered = np.zeros(frame.glyphs.shape, bool)
+        covered[top:] = True
+        caption = ""
+        if cleared or band != self._band:
+            self._screen.forget()
+            caption = "".join(f"\x1b[{row};1H{line}" for row, line in enumerate(band, top + 1))
+        self._band = band
+        return self._screen.update(frame, covered) + caption
 
     def _finish(self) -> None:
         self.destination.append(self._ending())
