@@ -57,6 +57,10 @@ REFUSED_ELEMENTS = {
 FIRST_ELEMENT = re.compile(r"(?>\s|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+)?(?:\w+:)?(\w+)", re.DOTALL | re.IGNORECASE)
 
 
+class WebPage(AsciicamError):
+    """It is refused, unless it came by URL and yt-dlp finds a video on it."""
+
+
 def identify(content: Content) -> Format:
     """Reads no more than it takes, as a live stream may be slow. Refuses by name what is known not to play."""
     head = content.span(0, SIGNATURE_BYTES)
@@ -94,7 +98,7 @@ def _by_first_element(head: bytes, name: str) -> Format:
     match = FIRST_ELEMENT.match(decoded(head, "replace"))
     element = match[1].lower() if match else ""
     if refusal := REFUSED_ELEMENTS.get(element):
-        raise AsciicamError(f"{name} is {refusal}")
+        raise (WebPage if refusal == WEB_PAGE else AsciicamError)(f"{name} is {refusal}")
     return "svg" if element == "svg" else "video"
 
 

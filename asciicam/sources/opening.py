@@ -5,7 +5,10 @@ Each reader's libraries load only once it is chosen, which keeps the start short
 
 import os
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from asciicam.errors import AsciicamError
 from asciicam.sources import formats
@@ -25,7 +28,9 @@ def open_source(name: str, notify: Notify) -> Source:
     if URL.match(name.strip()) and not os.path.lexists(name):
         return _open_url(name.strip(), notify)  # a pasted one often brings a space
     route = open_local(name)
-    return _open_route(route, notify) if isinstance(route, FileRoute) else _deferred(route, notify)
+    if isinstance(route, FileRoute):
+        return _open_route(route, notify)
+    return Deferred(route.name, partial(_open_route, route, notify), route.close)
 
 
 def _open_url(url: str, notify: Notify) -> Source:
@@ -40,11 +45,29 @@ def _open_url(url: str, notify: Notify) -> Source:
         return Deferred(video.name, video.checked, video.close)
     from asciicam.sources.routes.web import WebRoute
 
-    return _deferred(WebRoute(url), notify)
+    route = WebRoute(url)
+    return Deferred(route.name, partial(_open_web, url, route, notify), route.close)
 
 
-def _deferred(route: Route, notify: Notify) -> Source:
-    return Deferred(route.name, lambda: _open_route(route, notify), route.close)
+def _open_web(url: str, route: Route, notify: Notify) -> Source:
+    from asciicam.sources.routes.web import Forbidden
+
+    try:
+        return _open_route(route, notify)
+    except formats.WebPage:
+        return _open_page(url, notify)
+    except Forbidden:
+        # With no content to go by, an address that names no file is taken for a page.
+        if not PurePosixPath(urlsplit(url).path).suffix:
+            with suppress(AsciicamError):
+                return _open_page(url, notify)
+        raise
+
+
+def _open_page(url: str, notify: Notify) -> Source:
+    from asciicam.sources.sites.opening import open_page
+
+    return open_page(url, partial(_open_route, notify=notify), notify)
 
 
 def _open_route(route: Route, notify: Notify) -> Source:

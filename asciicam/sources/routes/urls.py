@@ -31,6 +31,11 @@ def checked(url: str, schemes: tuple[str, ...]) -> str:
     return f"{scheme.lower()}://{rest}"
 
 
+def without_login(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
 def tls_context() -> ssl.SSLContext:
     """Trusts what the system trusts. OpenSSL's own list is empty in python.org's build for macOS."""
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Mapping
 from functools import cache, partial
 from http import HTTPStatus
 from typing import Any
@@ -22,6 +23,10 @@ SKIP_BYTES = 1 << 20  # reading this much is quicker than asking anew
 RETRY_DELAYS = (0, 0.5, 2)  # seconds before each try to resume; any progress starts them over
 CONTENT_RANGE = re.compile(r"bytes[ =](?P<first>\d+)-\d+/(?:(?P<total>\d+)|\*)")
 NETWORK_ERRORS = (OSError, ValueError, urllib3.exceptions.HTTPError)
+
+
+class Forbidden(Unavailable):
+    """What some sites answer to anything but a browser."""
 
 
 class WebRoute(Route):
@@ -67,12 +72,11 @@ class WebRoute(Route):
         raise AsciicamError(f"cannot read {self.name}: it redirects without end; check the address")
 
     def _send(self, url: str, position: int, own_host: bool) -> requests.Response:
-        parts = urlsplit(url)
-        url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+        url = urls.without_login(url)
         get = partial(
             self._session.get,
             url,
-            headers={"Range": f"bytes={position}-"},
+            headers=self._headers(url, position),
             auth=self._auth if own_host else None,
             proxies=get_environ_proxies(url),
             timeout=urls.STALL_SECONDS,
@@ -86,6 +90,9 @@ class WebRoute(Route):
             if not isinstance(urls.root_cause(error), ConnectionResetError):
                 raise
         return get()
+
+    def _headers(self, url: str, position: int) -> Mapping[str, str]:
+        return {"Range": f"bytes={position}-"}
 
     def _answer_challenge(self, response: requests.Response) -> bool:
         """False if there is no password, or it has been tried."""
@@ -103,8 +110,8 @@ class WebRoute(Route):
 class Download(Content):
     """One resource, through as many requests as its seeks, short replies and dropped connections take."""
 
-    def __init__(self, route: WebRoute, url: str, position: int) -> None:
-        self.name = urls.shown(url)
+    def __init__(self, route: WebRoute, url: str, position: int, name: str = "") -> None:
+        self.name = name or urls.shown(url)
         self._route = route
         self._url = url
         self._response: requests.Response | None = None
@@ -175,7 +182,8 @@ class Download(Content):
             if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
                 return
             answer = printable(f"{response.status_code} {response.reason}")
-            raise Unavailable(f"cannot read {self.name}: the server said {answer}; check the address")
+            failure = Forbidden if response.status_code == HTTPStatus.FORBIDDEN else Unavailable
+            raise failure(f"cannot read {self.name}: the server said {answer}; check the address")
         self._response = response
         first, size, ranged = _extent(response)
         version = response.headers.get("ETag")

@@ -25,7 +25,7 @@ def interleaved(demuxer: Demuxer, frames: FrameDecoder, sound: bool) -> Iterator
 
 def _with_sound(demuxer: Demuxer, frames: FrameDecoder) -> Iterator[Frame | Sound]:
     """Video packets wait until the sound is ahead of them."""
-    sounds = SoundDecoder(demuxer)
+    sounds = SoundDecoder()
     held: deque[Timed] = deque()
     alone = 0.0  # seconds of sound since the last video packet
     for timed in demuxer.packets():
@@ -41,5 +41,6 @@ def _with_sound(demuxer: Demuxer, frames: FrameDecoder) -> Iterator[Frame | Soun
         if alone > SOUND_ALONE_SECONDS:
             alone = 0.0
             yield from frames.overdue(sounds.end)
+    demuxer.damaged_packets += sounds.damaged_packets
     for timed in held:
         yield from frames.decode(timed)

@@ -48,6 +48,8 @@ class ContentMedium(Medium):
         return container
 
     def close(self) -> None:
+        if self._unread:
+            self._unread.close()
         self._route.close()
 
 

@@ -7,14 +7,13 @@ import av
 import numpy as np
 
 from asciicam.sources.base import SAMPLE_RATE, Sound
-from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.timeline import Timed
 
 
 class SoundDecoder:
-    def __init__(self, demuxer: Demuxer) -> None:
+    def __init__(self) -> None:
         self.end = 0.0  # of the last sound
-        self._demuxer = demuxer
+        self.damaged_packets = 0
         self._resampler: av.AudioResampler | None = None
 
     def decode(self, timed: Timed) -> Iterator[Sound]:
@@ -30,7 +29,7 @@ class SoundDecoder:
                     time = sound.end
                     yield sound
         except (av.FFmpegError, ValueError):
-            self._demuxer.damaged_packets += 1
+            self.damaged_packets += 1
 
     def _resample(self, frame: av.AudioFrame) -> list[av.AudioFrame]:
         with suppress(ValueError):  # the format has changed, as between a programme and its adverts

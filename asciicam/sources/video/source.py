@@ -32,6 +32,7 @@ class Video(Source):
     def __init__(self, medium: Medium, notify: Notify) -> None:
         self.name = medium.name
         self.seekable = False
+        self.origin = 0.0  # the timestamp at which its times begin, in seconds
         self._medium = medium
         self._notify = notify
         self._readers = Readers(self.name, self._release)
@@ -91,6 +92,7 @@ class Video(Source):
         self.duration = self._index.duration if self._index else self.duration or demuxer.duration
         self.has_sound = demuxer.audio is not None
         self.live = demuxer.live
+        self.origin = demuxer.origin
         self.seekable = self._medium.repeatable and not self.live
         self._find_tracks(demuxer)
         return demuxer
