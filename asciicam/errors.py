@@ -14,12 +14,18 @@ _SURELY_HOST = re.compile(r"(?:\[[^\]]*\]|localhost|[^:]*\.[^:]*)(?::\d*)?")
 # What is left of a URL that was typed without its scheme, or saved as a file's name.
 _BARE_SECRET = re.compile(r"\?[\w.%-]+=\S*?(?=:?(?:\s|$))|(?<![^\s'\"])[\w.-]+:[^\s/]+@(?=[\w.-]+(?:/|:\d))")
 
+OUT_OF_MEMORY = "out of memory; use fewer columns or a smaller picture"
+
 
 class AsciicamError(Exception):
     """A failure whose message is one line: what went wrong, why, and what to do."""
 
     def __init__(self, message: str) -> None:
         super().__init__(redact(message))
+
+
+class UsageError(AsciicamError):
+    """The command's options ask for what cannot be done."""
 
 
 def redact(text: str) -> str:
@@ -30,6 +36,15 @@ def redact(text: str) -> str:
 def printable(text: str) -> str:
     """Spell out control characters, so that a name or a title cannot drive the terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def naming(source: str, message: str) -> str:
+    """A message about one of several inputs, with that input's whole name in it."""
+    name = redact(printable(source))
+    if name in message:
+        return message
+    last_part = re.split(r"[/\\]", name)[-1]
+    return name + message.removeprefix(last_part) if message.startswith(f"{last_part} ") else f"{name}: {message}"
 
 
 def report(message: str, program: str = "asciicam") -> None:

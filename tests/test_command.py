@@ -2,15 +2,23 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import time
+from importlib.metadata import version
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image
 
+from asciicam.cli import objects
+from asciicam.cli.arguments import SHELLS
+from asciicam.cli.parsing import parse
+from asciicam.errors import UsageError
+from asciicam.options import PAINTING_STYLES
 from tests.media import COMMAND, asciicam, disc, fails_with
 from tests.systems import posix_only
 
@@ -74,17 +82,152 @@ def test_a_signal_ends_it_even_when_nobody_reads_the_pipe():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "required"),
+        (["--cols", 40], "required"),
         (["--demo", "--cols", 7], "8 to 1000"),
         (["--demo", "--cell-aspect", "nan"], "0.5 to 4"),
         (["--demo", "--start", "soon"], "M:SS"),
         (["--demo", "--charset", "█"], "ASCII"),
         (["--demo", "-o", "out.avi"], ".mp4"),
         (["--demo", "--webcam"], "not allowed"),
+        (["a.jpg", "--demo"], "not allowed"),
+        (["--demo", "--size", "80"], "COLSxROWS"),
+        (["--demo", "--crop", "0x10+0+0"], "WxH+X+Y"),
+        (["--demo", "--zoom", "0.5"], "1 to"),
+        (["--demo", "--start", 2, "--end", 2], "later"),
+        (["--demo", "--fps", 60, "-o", "a.gif"], "--fps"),
+        (["--demo", "--height", 301, "-o", "a.mp4"], "even"),
+        (["a.jpg", "b.jpg", "-o", "a.png"], "{name}"),
+        (["a.mp4", "b.mp4", "--loop"], "--loop"),
+        (["a.mp4", "b.mp4", "--subs", "a.srt"], "--subs"),
     ],
 )
 def test_usage_errors(arguments, cause):
     fails_with(asciicam(*arguments), cause, status=2)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a.mp4 --height 100",
+        "a.mp4 -o a.txt --height 100",
+        "a.mp4 -o a.cast --font a.ttf",
+        "a.mp4 -o a.png --fps 5",
+        "a.mp4 -o a.svg --end 5",
+        "a.mp4 -o a.mp4 --transparent",
+        "a.mp4 -o a.gif --trim",
+        "a.mp4 -o a.gif --audio 1",
+        "a.mp4 -o a.mp4 --mute --audio 1",
+        "a.mp4 -o a.mp4 --volume 50",
+        "a.mp4 -o a.png --fill",
+        "a.mp4 -o a.png --print",
+        "a.mp4 --cols 40 --fill",
+        "a.mp4 --cols 40 --size 40x10",
+        "a.mp4 --print --fill",
+        "a.mp4 --print --end 2",
+        "a.mp4 --print --loop",
+        "a.mp4 --virtual-camera --trim",
+        "a.mp4 --virtual-camera --end 2",
+        "a.mp4 -o a.mp4 --virtual-camera",
+        "--demo --subs 1",
+        "--webcam --audio 1",
+        "--info --zoom 1",
+        "--info --print",
+    ],
+)
+def test_an_option_that_cannot_apply_is_named(line, capfd):
+    last_option = re.findall(r"--[\w-]+", line)[-1]
+    with pytest.raises(UsageError, match=last_option):
+        parse(line.split())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "a.mp4 -o a.png --frames 5 --loop --mute",
+        "a.mp4 --force",
+        "--info --cols 40 --start 3 -o a.png",
+        "--demo --subs off --no-fill --no-transparent",
+    ],
+)
+def test_an_option_that_asks_for_nothing_is_let_through(line, capfd):
+    assert parse(line.split()).mode != "viewer"
+
+
+def test_the_viewer_refuses_trim(terminal):
+    assert terminal("--demo", "--trim").until("--trim applies only").finish("") == 2
+
+
+def test_a_still_has_no_time(tmp_path):
+    Image.fromarray(disc()).save(tmp_path / "disc.png")
+    fails_with(asciicam(tmp_path / "disc.png", "--fps", 5), "--fps", "still", status=2)
+
+
+def test_sources_may_stand_among_the_options_or_after_two_dashes(capfd):
+    assert parse(["a", "--cols", "40", "b", "--", "--demo", "-c"]).sources == ["a", "b", "--demo", "-c"]
+
+
+def test_framing_and_time_reach_a_pipe(clip):
+    frames = asciicam(clip, "--size", "30x5", "--fill", "--end", 1, "--fps", 4).stdout.split("\f\n")
+    assert len(frames) == 4 and all(re.fullmatch(r"(.{30}\n){5}", frame) for frame in frames)
+    square = asciicam(clip, "--frames", 1, "--cols", 20, "--crop", "100x100+50+70").stdout
+    assert len(square.splitlines()) == 10
+    trimmed = asciicam(clip, "--frames", 1, "--trim").stdout.splitlines()
+    assert all(row == row.rstrip() for row in trimmed) and any(row[:1].strip() for row in trimmed)
+
+
+def test_export_options_reach_the_file(clip, tmp_path):
+    asciicam(clip, "--height", 120, "--transparent", "-o", tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as picture:
+        assert picture.height == 120 and picture.convert("RGBA").getpixel((0, 0))[3] == 0
+
+
+@pytest.mark.parametrize("style", PAINTING_STYLES)
+def test_a_style_that_paints_brings_its_colour(clip, style, tmp_path):
+    arguments = [clip, "--frames", 1, "--cols", 20, "--style", style]
+    coloured = asciicam(*arguments, env={"NO_COLOR": ""}).stdout
+    asciicam(*arguments, "-o", tmp_path / "a.txt", env={"NO_COLOR": ""})
+    assert "48;2;" in coloured and (tmp_path / "a.txt").read_text() == coloured
+    plain = asciicam(*arguments, env={"NO_COLOR": "1"}).stdout
+    assert plain.strip() and "\x1b" not in plain and asciicam(*arguments, "--color", "none").stdout == plain
+
+
+def test_a_camera_is_asked_for_the_pixels_that_zoom_and_crop_need(monkeypatch, capfd):
+    def opened(line):
+        open_video = Mock()
+        monkeypatch.setattr(objects, "open_video", open_video)
+        objects.make_video(parse(["--webcam", *line.split()]), 200, print)
+        return open_video.call_args.kwargs["cols"], *open_video.return_value.source.want_width.call_args.args
+
+    assert opened("--zoom 2") == (200, 1600)
+    assert opened("--crop 320x240+0+0") == (100, 1600)
+
+
+def test_with_no_arguments_it_says_how_to_begin():
+    done = asciicam()
+    assert done.returncode == 2 and "asciicam --demo" in done.stderr
+
+
+def test_version():
+    assert asciicam("--version").stdout == f"asciicam {version('asciicam')}\n"
+
+
+def test_every_example_in_the_help_parses(capfd):
+    examples = re.findall(r"^  asciicam (.*?)(?:  |$)", asciicam("--help").stdout, re.MULTILINE)
+    assert examples and all(parse(shlex.split(example)).mode for example in examples)
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_completion_is_offered(shell):
+    assert "virtual-camera" in asciicam("--completion", shell).stdout
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_completion_works_in_bash(terminal, tmp_path):
+    (tmp_path / "rc").write_text(asciicam("--completion", "bash").stdout + "\nPS1='ready '")
+    (tmp_path / "holiday.mp4").touch()
+    shell = terminal("--rcfile", "rc", command=["bash"], env={"HISTFILE": os.devnull}).until("ready")
+    shell.type("asciicam holi\t--sty\tsha\t")
+    assert shell.until("asciicam holiday.mp4 --style shaded")
 
 
 def imported(*arguments):
@@ -96,11 +239,13 @@ def test_libraries_load_only_when_needed(clip):
     assert not imported("--help") & {"numpy", "cv2", "onnxruntime", "av", "PIL", "rich", "textual"}
     piping = imported(clip, "--frames", 1)
     assert "av" in piping and not piping & {"textual", "keras", "tensorflow"}
+    assert not imported(clip, "--print") & {"textual", "rich", "shtab"}
 
 
 def test_info_tells_where_each_model_runs():
     report = asciicam("--info").stdout
     assert re.search(r"inception .* runs on \w+", report) and "telemetry off" in report
+    assert re.search(r"sites: (yt-dlp|not installed)", report)
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")

@@ -7,23 +7,26 @@ import traceback
 from typing import NoReturn
 
 from asciicam.cli import commands, tuning
-from asciicam.cli.arguments import parse
+from asciicam.cli.parsing import parse
 from asciicam.convert.signals import exit_status
-from asciicam.errors import AsciicamError, redact, report
+from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, redact, report
 
 
 def main() -> NoReturn:
-    args = parse(sys.argv[1:])
-    # Never closed, since that would flush it, and its reader may have gone or stopped reading.
-    output = open(_keep_native_messages_out(), "wb")  # noqa: SIM115
     tuning.before_loading()
     status = 1
     try:
+        args = parse(sys.argv[1:])
+        # Never closed, since that would flush it, and its reader may have gone or stopped reading.
+        output = open(_keep_native_messages_out(), "wb")  # noqa: SIM115
         status = commands.run(args, output)
+    except UsageError as error:
+        report(str(error))
+        status = 2
     except AsciicamError as error:
         report(str(error))
     except MemoryError:
-        report("out of memory; use fewer columns or a smaller picture")
+        report(OUT_OF_MEMORY)
     except BrokenPipeError:
         status = 0
     except KeyboardInterrupt as interruption:

@@ -1,6 +1,6 @@
 """The command line's grammar."""
 
-import argparse
+from argparse import ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -8,102 +8,116 @@ from asciicam import options
 from asciicam.cli import values
 from asciicam.cli.values import within
 from asciicam.errors import printable, redact
+from asciicam.outputs import formats
 
 MAX_CAMERA = 999
+ANY_CAMERA = -1
 MAX_FRAMES = 10**9
 MAX_VOLUME = 100
+SHELLS = ("bash", "zsh", "fish", "tcsh", "powershell")
+SWITCH = BooleanOptionalAction  # its `--no-` form undoes a default from the user's file
+
+DESCRIPTION = """\
+Draw a webcam, a video or a picture in ASCII, each character chosen by a neural
+network. In a terminal it opens a viewer: press ? there for the keys. Into a
+pipe it writes every frame."""
+
+EXAMPLES = """\
+examples:
+  asciicam --webcam                         see yourself
+  asciicam film.mkv --style painted         watch in full colour
+  asciicam photo.jpg --print                draw at the prompt
+  asciicam logo.png --cols 60 --trim -o banner.txt
+  asciicam clip.mp4 --start 0:05 --end 0:15 --fps 12 -o clip.gif
+  asciicam photos -o 'out/{name}.png'       convert a folder
+  asciicam --webcam --virtual-camera        appear so in a call
+
+Your own defaults can go in a TOML file, which --info names."""
 
 
-class Parser(argparse.ArgumentParser):
+class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One line, with no password from a stray URL."""
         message = redact(printable(message))
         self.exit(2, f"{self.prog}: {message}; see --help\n")
 
 
-def parse(arguments: list[str]) -> argparse.Namespace:
+def grammar() -> Parser:
     parser = Parser(
         prog="asciicam",
-        usage="asciicam (SOURCE | --webcam [N] | --demo | --info) [options]",
-        description="Draw a webcam, a video or a picture in ASCII, each character chosen by a neural network.",
-        epilog="In a terminal it opens a viewer: press ? there for the keys. Into a pipe it writes every frame.",
+        usage="asciicam (SOURCE... | --webcam [N] | --demo | --info) [options]",
+        description=DESCRIPTION,
+        epilog=EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.add_argument("--completion", choices=SHELLS, help="write the script that completes options in a shell")
     _add_source_options(parser)
     _add_picture_options(parser)
+    _add_framing_options(parser)
     _add_playing_options(parser)
-    _add_new_options(parser)
-    args = parser.parse_args(arguments)
-    args.sources = [args.source] if args.source else []
-    return args
+    _add_output_options(parser)
+    return parser
 
 
 def _add_source_options(parser: Parser) -> None:
-    add = parser.add_argument_group("what to show").add_mutually_exclusive_group(required=True).add_argument
-    add("source", nargs="?", metavar="SOURCE", help="a video, a picture, a URL, or - for standard input")
-    add("--webcam", nargs="?", const=0, type=within(int, 0, MAX_CAMERA), metavar="N", help="camera N, or the first")
+    add = parser.add_argument_group("what to show").add_argument
+    add("sources", nargs="*", metavar="SOURCE", help="videos, pictures, folders, .m3u lists, URLs, or - for a pipe")
+    camera = within(int, 0, MAX_CAMERA)
+    add("--webcam", nargs="?", const=ANY_CAMERA, type=camera, metavar="N", help="camera N, or the first")
     add("--demo", action="store_true", help="a generated, moving scene")
-    add("--info", action="store_true", help="versions, models, devices, cameras and the terminal")
+    add("--info", action="store_true", help="versions, extras, models, cameras, the terminal and your defaults")
 
 
 def _add_picture_options(parser: Parser) -> None:
     add = parser.add_argument_group("the picture").add_argument
-    cols = within(int, options.MIN_COLS, options.MAX_COLS)
-    add("--cols", type=cols, metavar="N", help="8 to 1000 (default: fit the terminal, or 100 without one)")
     add("--style", choices=get_args(options.Style), help="default: lines, or what a model file draws")
-    add("--color", choices=["auto", *get_args(options.Depth)], default="auto", help="auto is none in a pipe")
-    add("--background", choices=["auto", *get_args(options.Background)], default="auto")
-    add(
-        "--charset",
-        type=values.charset,
-        default=options.PRINTABLE,
-        metavar="CHARS",
-        help="only these, and the space",
-    )
+    depths = ["auto", *get_args(options.Depth)]
+    add("--color", choices=depths, default="auto", help="in a pipe, auto is none for lines and shaded")
+    add("--background", choices=["auto", *get_args(options.Background)], default="auto", help="auto asks the terminal")
+    add("--charset", type=values.charset, default=options.PRINTABLE, metavar="CHARS", help="only these, and the space")
     detail = within(int, -options.MAX_DETAIL, options.MAX_DETAIL)
-    add(
-        "--detail",
-        type=detail,
-        default=0,
-        metavar="N",
-        help="-5 to 5: fewer or more lines, softer or sharper",
-    )
+    add("--detail", type=detail, default=0, metavar="N", help="-5 to 5: fewer or more lines, softer or sharper")
     aspect = within(float, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
-    add(
-        "--cell-aspect",
-        type=aspect,
-        metavar="X",
-        help="cell height over width (default: ask the terminal, or 2)",
-    )
-    add("--mirror", action=argparse.BooleanOptionalAction, help="default: a camera is mirrored")
-    add("--spaced", action="store_true", help="square cells, with a space after each character")
+    add("--cell-aspect", type=aspect, metavar="X", help="cell height over width (default: ask the terminal, or 2)")
+    add("--mirror", action=SWITCH, help="default: a camera is mirrored")
+    add("--spaced", action=SWITCH, default=False, help="square cells, with a space after each character")
     add("--model", default="compact", help="compact (the default), inception, or FILE.onnx")
     add("--device", choices=get_args(options.Device), default="auto", help="auto takes the fastest")
 
 
-def _add_playing_options(parser: Parser) -> None:
-    add = parser.add_argument_group("playing and saving").add_argument
-    add("--start", type=values.time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
-    add("--frames", type=within(int, 1, MAX_FRAMES), metavar="N", help="stop after N frames")
-    add("--loop", action="store_true", help="start again at the end")
-    add("--mute", action="store_true", help="no sound, also in a saved .mp4")
-    add("-o", "--output", type=values.output, metavar="FILE", help=f"save as {' '.join(options.EXTENSIONS)}")
-    add("--force", action="store_true", help="replace FILE if it exists")
-
-
-def _add_new_options(parser: Parser) -> None:
-    add = parser.add_argument_group("framing, exports and films").add_argument
+def _add_framing_options(parser: Parser) -> None:
+    add = parser.add_argument_group("framing").add_argument
+    cols = within(int, options.MIN_COLS, options.MAX_COLS)
+    add("--cols", type=cols, metavar="N", help="8 to 1000 (default: fit the terminal, or 100 without one)")
     add("--size", type=values.box, metavar="COLSxROWS", help="the largest grid that fits this box")
+    add("--fill", action=SWITCH, default=False, help="cover the box or the terminal, cutting off the rest")
     add("--crop", type=values.crop, metavar="WxH+X+Y", help="in pixels of the picture as shown")
-    add("--zoom", type=within(float, 1, options.MAX_ZOOM), default=1.0, metavar="Z", help="about the centre")
-    add("--fill", action="store_true", help="cover the box or the terminal, cutting off the rest")
-    add("--print", action="store_true", help="draw at the prompt and exit")
-    add("--trim", action="store_true", help="no blank margins, no trailing spaces")
-    add("--end", type=values.time, metavar="TIME")
-    add("--fps", type=within(float, 0.01, 1000), metavar="N")
-    add("--height", type=within(int, 16, 4320), metavar="PIXELS")
-    add("--font", type=Path, metavar="FILE")
-    add("--transparent", action="store_true")
-    add("--virtual-camera", action="store_true")
-    add("--subs", type=values.subtitles, metavar="FILE|N|off")
-    add("--audio", type=values.track, metavar="N")
-    add("--volume", type=within(int, 0, MAX_VOLUME), default=100, metavar="PERCENT")
+    add("--zoom", type=within(float, 1, options.MAX_ZOOM), default=1.0, metavar="Z", help="enlarge about the centre")
+    add("--trim", action=SWITCH, default=False, help="no blank margins, no trailing spaces")
+
+
+def _add_playing_options(parser: Parser) -> None:
+    add = parser.add_argument_group("time, sound and subtitles").add_argument
+    add("--start", type=values.time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
+    add("--end", type=values.time, metavar="TIME", help="stop at this time in the source")
+    add("--frames", type=within(int, 1, MAX_FRAMES), metavar="N", help="stop after N frames")
+    add("--fps", type=within(float, formats.MIN_FPS, formats.MAX_FPS), metavar="N", help="frames a second")
+    add("--loop", action=SWITCH, default=False, help="start again at the end")
+    add("--mute", action=SWITCH, default=False, help="no sound, also in a saved video")
+    add("--volume", type=within(int, 0, MAX_VOLUME), default=MAX_VOLUME, metavar="PERCENT", help="in the viewer")
+    add("--audio", type=values.track, metavar="N", help="the sound track, counting from 1")
+    add("--subs", type=values.subtitles, metavar="FILE|N|off", help="subtitles: a file, or a track counting from 1")
+
+
+def _add_output_options(parser: Parser) -> None:
+    add = parser.add_argument_group("where it goes").add_argument
+    add("--print", action="store_true", help="draw at the prompt and exit; of a video, the frame at --start")
+    add("--virtual-camera", action="store_true", help="be a camera that Zoom, Meet or OBS can pick")
+    saved = f"save as {' '.join(formats.FORMATS)}; {options.NAME_FIELD} stands for each input's name"
+    add("-o", "--output", type=values.output, metavar="FILE", help=saved)
+    add("--force", action="store_true", help="replace FILE if it exists")
+    height = within(int, formats.MIN_HEIGHT, formats.MAX_HEIGHT)
+    add("--height", type=height, metavar="PIXELS", help="of a saved picture or video, or of the virtual camera")
+    add("--font", type=Path, metavar="FILE", help="a monospace font to draw those in")
+    add("--transparent", action=SWITCH, default=False, help="no ground behind a saved picture")

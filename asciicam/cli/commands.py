@@ -1,28 +1,35 @@
-"""Choosing how to run: in the viewer, into a pipe, or into a file. Each loads only what it needs."""
+"""Running in the mode that the command line chose. Each loads only what it needs."""
 
 from argparse import Namespace
 from typing import BinaryIO
 
-from asciicam.cli import environment
-
 
 def run(args: Namespace, output: BinaryIO) -> int:
     """Returns the exit status. `output` is the real standard output."""
-    if args.info:
-        from asciicam.cli.info import describe
-        from asciicam.outputs.pipe import Pipe
+    match args.mode:
+        case "info":
+            from asciicam.cli.info import describe
+            from asciicam.outputs.pipe import Pipe
 
-        Pipe(output).append(describe(args.model, args.device, output.fileno()).encode(errors="replace"))
-    elif args.output:
-        from asciicam.cli.converting import to_file
+            Pipe(output).append(describe(args, output.fileno()).encode(errors="replace"))
+            return 0
+        case "print":
+            from asciicam.cli.printing import at_prompt
 
-        to_file(args)
-    elif environment.is_screen(output.fileno()):
-        from asciicam.cli.viewing import view
+            return at_prompt(args, output)
+        case "file":
+            from asciicam.cli.saving import to_file
 
-        return view(args, output.fileno())
-    else:
-        from asciicam.cli.converting import to_pipe
+            return to_file(args)
+        case "viewer":
+            from asciicam.cli.viewing import view
 
-        to_pipe(args, output)
-    return 0
+            return view(args, output.fileno())
+        case "call":
+            from asciicam.cli.calling import call
+
+            return call(args)
+        case _:
+            from asciicam.cli.piping import to_pipe
+
+            return to_pipe(args, output)

@@ -2,10 +2,13 @@
 
 import os
 
-from asciicam.options import Background, Depth
+from asciicam.options import MAX_COLS, MAX_ROWS, Background, Depth
 
 TRUECOLOR_TERMS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")  # parts of names in TERM
 LIGHT_COLOURS = ("7", "15")  # white and bright white, as COLORFGBG numbers them
+PROMPT_ROWS = 2  # the command above the picture, and the next prompt below it
+USUAL_COLS = 80  # for a terminal that says it has no size
+USUAL_ROWS = 24
 
 
 def is_terminal(descriptor: int) -> bool:
@@ -22,6 +25,19 @@ def is_screen(descriptor: int) -> bool:
     return is_terminal(descriptor) and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
+def print_box(descriptor: int) -> tuple[int, int] | None:
+    """The columns and rows that `--print` may fill: of the terminal, or of fzf's preview pane, which is a pipe."""
+    if is_terminal(descriptor):
+        cols, rows = os.get_terminal_size(descriptor)
+        cols, rows = cols or USUAL_COLS, (rows or USUAL_ROWS) - PROMPT_ROWS
+    else:
+        try:
+            cols, rows = int(os.environ["FZF_PREVIEW_COLUMNS"]), int(os.environ["FZF_PREVIEW_LINES"])
+        except (KeyError, ValueError):
+            return None
+    return max(1, min(cols, MAX_COLS)), max(1, min(rows, MAX_ROWS))
+
+
 def colour_depth() -> Depth:
     """The most that the terminal can show."""
     term = os.environ.get("TERM", "")
@@ -32,6 +48,10 @@ def colour_depth() -> Depth:
     if term.startswith(("vt", "dumb")) or term.endswith(("-m", "-mono")):
         return "none"
     return "256" if "256" in term else "16"
+
+
+def shown_colour() -> Depth:
+    return colour_depth() if wants_colour() else "none"
 
 
 def wants_colour() -> bool:

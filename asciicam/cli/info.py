@@ -2,25 +2,38 @@
 
 import os
 import platform
-from importlib.metadata import version
+from argparse import Namespace
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import av
 import cv2
 import onnxruntime
 
-from asciicam.cli import environment
+from asciicam.cli import defaults, environment
+from asciicam.cli.arguments import grammar
 from asciicam.errors import printable
 from asciicam.options import Device
 from asciicam.render.models import SHIPPED, files, open_network
 from asciicam.sources import cameras
 
+# Each by the package that only it brings.
+EXTRAS = {
+    "cuda": "nvidia-cudnn-cu13",
+    "webgpu": "onnxruntime-ep-webgpu",
+    "virtual-camera": "pyvirtualcam",
+    "sites": "yt-dlp",
+    "train": "tensorflow",
+}
 
-def describe(model: str, device: Device, output: int) -> str:
-    paths = [path for name in dict.fromkeys([*SHIPPED, model]) for path in files(name)]
+
+def describe(args: Namespace, output: int) -> str:
+    paths = [path for name in dict.fromkeys([*SHIPPED, args.model]) for path in files(name)]
     sections = {
         "Versions": _versions(),
-        "Models": _models(paths, device),
+        "Extras": [_extra(*each) for each in EXTRAS.items()],
+        "Defaults": [_defaults()],
+        "Models": _models(paths, args.device),
         "Cameras": [f"{number}: {name}" for number, name in cameras.names().items()] or ["none found"],
         "Terminal": _terminal(output),
     }
@@ -35,6 +48,21 @@ def _versions() -> list[str]:
         f"ONNX Runtime {onnxruntime.__version__} (telemetry off), OpenCV {cv2.__version__},"
         f" PyAV {av.__version__}, Textual {version('textual')}",
     ]
+
+
+def _extra(name: str, package: str) -> str:
+    try:
+        return f"{name}: {package} {version(package)}"
+    except PackageNotFoundError:
+        return f"{name}: not installed"
+
+
+def _defaults() -> str:
+    file = defaults.path()
+    if not os.path.exists(file):  # noqa: PTH110 - a Path would raise under a folder that cannot be read
+        return f"{file} (not there; make it to set your own)"
+    keys = [name.replace("_", "-") for name in defaults.read(grammar())]
+    return f"{file} (sets {', '.join(keys) or 'nothing'})"
 
 
 def _models(paths: list[Path], device: Device) -> list[str]:

@@ -1,12 +1,17 @@
 """The renderer and the video that the command line asks for."""
 
+import math
 from argparse import Namespace
 
+from asciicam.cli import environment, rules
 from asciicam.convert.video import Video, open_video
-from asciicam.options import Background, Depth
+from asciicam.options import DEFAULT_COLS, PAINTING_STYLES, Background, Depth, Style
 from asciicam.render.models import natural_style
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Notify
+
+CROPPED_CAMERA_WIDTH = 640  # of the mode that fills DEFAULT_COLS
+WIDE_COLS_PER_ROW = 32 / 9  # of a 16:9 picture, in cells twice as high as wide
 
 
 def make_renderer(
@@ -16,7 +21,7 @@ def make_renderer(
     cols, rows = args.size or (args.cols or cols, rows)
     renderer = Renderer(
         cols=cols,
-        style=args.style or natural_style(args.model),
+        style=_style(args),
         color=color if args.color == "auto" else args.color,
         background=background if args.background == "auto" else args.background,
         charset=args.charset,
@@ -36,11 +41,39 @@ def make_renderer(
     return renderer
 
 
+def piped_colour(args: Namespace) -> Depth:
+    """For text that no terminal is known to show: none, unless the style is nothing without it."""
+    return "truecolor" if _style(args) in PAINTING_STYLES and environment.wants_colour() else "none"
+
+
 def make_video(args: Namespace, cols: int, notify: Notify, reconnect: bool = False, source: str | None = None) -> Video:
-    """Opens one source: by default the first."""
+    """Opens one source: by default the first. `cols` is the width of the text, whatever the zoom."""
     if args.demo:
         from asciicam.sources.demo import Demo
 
         return Video(Demo())
-    source = source or next(iter(args.sources), None)
-    return open_video(source, camera=args.webcam, cols=cols, reconnect=reconnect, notify=notify)
+    if args.webcam is not None:
+        return _open_camera(args, cols, notify, reconnect)
+    subs = args.subs or ("auto" if args.mode == "viewer" else "off")
+    name = args.sources[0] if source is None else source
+    video = open_video(name, cols=cols, notify=notify, subs=subs, audio=args.audio)
+    if video.source.still and len(args.sources) == 1:
+        rules.check_still(args, video.name)
+    return video
+
+
+def _open_camera(args: Namespace, cols: int, notify: Notify, reconnect: bool) -> Video:
+    """In a mode large enough for the part that shows."""
+    from asciicam.sources.camera import PIXELS_PER_COLUMN
+
+    if args.fill and args.size:
+        cols = max(cols, math.ceil(args.size[1] * WIDE_COLS_PER_ROW))
+    # A crop counts in the pixels of the first mode, so that one must not depend on other options.
+    video = open_video(camera=args.webcam, cols=DEFAULT_COLS if args.crop else cols, reconnect=reconnect, notify=notify)
+    enlargement = args.zoom * (CROPPED_CAMERA_WIDTH / args.crop[0] if args.crop else 1)
+    video.source.want_width(math.ceil(cols * PIXELS_PER_COLUMN * enlargement))
+    return video
+
+
+def _style(args: Namespace) -> Style:
+    return args.style or natural_style(args.model)

@@ -1,9 +1,14 @@
-"""Settings of the whole process that make the command faster. A library may not touch them, so only this does."""
+"""Settings of the whole process, for speed and for signals. A library may not touch them, so only this does."""
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
+from functools import cache
+from typing import NoReturn
+
+from asciicam.convert.signals import STOP_SIGNALS
 
 LARGE_BLOCK_BYTES = 30 << 20  # just under the most that glibc will raise its threshold to
 
@@ -29,7 +34,28 @@ def before_drawing() -> None:
     gc.enable()
 
 
-def prefer_throughput() -> None:
+@cache  # once, however many sources there are
+def before_converting(live: bool) -> None:
+    """In place of `before_drawing`, when nothing is shown in time."""
+    before_drawing()
+    if not live:
+        _prefer_throughput()
+    interrupt_on_signals()
+
+
+def interrupt_on_signals() -> None:
+    """Treat every signal to stop as Ctrl-C, so that a file is completed and a progress bar cleared away."""
+    for number in STOP_SIGNALS:
+        under_nohup = number.name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, _interrupt)
+
+
+def _interrupt(number: int, _: object) -> NoReturn:
+    raise KeyboardInterrupt(number)
+
+
+def _prefer_throughput() -> None:
     """Keep the decoder's threads from interrupting the drawing, which then finds its caches cold."""
     if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
         with suppress(OSError):  # some sandboxes refuse

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from asciicam import options
+from asciicam.outputs.formats import format_of
 
 MAX_TRACK = 999
 
@@ -41,8 +42,10 @@ def charset(text: str) -> str:
 
 
 def output(text: str) -> Path:
-    if Path(text).suffix.lower() not in options.EXTENSIONS:
-        raise ArgumentTypeError(f"{text} must end in one of {' '.join(options.EXTENSIONS)}")
+    try:
+        format_of(Path(text))
+    except ValueError as error:
+        raise ArgumentTypeError(error) from None
     return Path(text)
 
 

@@ -1,5 +1,6 @@
 """What the command must do differently on Windows."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import wait
 
@@ -7,6 +8,7 @@ from asciicam.convert.background import in_background
 from asciicam.convert.read_ahead import WAKE_SECONDS
 
 VISUAL_CPP = "the Microsoft Visual C++ Redistributable, from https://aka.ms/vs/17/release/vc_redist.x64.exe"
+VIRTUAL_TERMINAL_PROCESSING = 0x4  # a bit of a console's mode
 
 
 def run_interruptibly(work: Callable[[], None]) -> None:
@@ -15,6 +17,19 @@ def run_interruptibly(work: Callable[[], None]) -> None:
     while not wait([outcome], WAKE_SECONDS).done:
         pass
     outcome.result()
+
+
+def enable_escape_codes(screen: int) -> None:
+    """The older console shows them as text unless it is told."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+        from ctypes.wintypes import DWORD, HANDLE
+
+        console = HANDLE(msvcrt.get_osfhandle(screen))
+        mode = DWORD()
+        if ctypes.windll.kernel32.GetConsoleMode(console, ctypes.byref(mode)):
+            ctypes.windll.kernel32.SetConsoleMode(console, mode.value | VIRTUAL_TERMINAL_PROCESSING)
 
 
 def missing_library(error: BaseException) -> str | None:

@@ -1,0 +1,110 @@
+"""Many inputs, each into its own file: pictures side by side on a pool of threads, and videos in turn.
+
+A video keeps the cores busy by itself, and only on the caller's thread can Ctrl-C end its wait for a frame.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from asciicam.convert.conversion import Progress
+from asciicam.convert.naming import Job
+from asciicam.convert.read_ahead import WAKE_SECONDS
+from asciicam.convert.signals import SignalGuard
+from asciicam.convert.video import Video
+from asciicam.errors import OUT_OF_MEMORY, AsciicamError, naming
+from asciicam.sources.base import Notify
+
+MAX_THREADS = 8  # each holds a whole decoded picture
+JOBS_PER_THREAD = 4  # begun ahead, so that one large picture leaves no thread idle
+
+
+class _Stopped(Exception):
+    """Ends a picture's drawing from within."""
+
+
+@dataclass
+class Batch:
+    open: Callable[[str], Video]
+    save: Callable[[Video, Path, Progress], None]
+    notify: Notify
+    progress: Progress
+    _stopping: threading.Event = field(default_factory=threading.Event, init=False)
+
+    def run(self, jobs: list[Job]) -> bool:
+        """Whether all were saved. `notify` hears of each that was not, in order."""
+        threads = min(_cores(), MAX_THREADS)
+        pool = ThreadPoolExecutor(threads, "asciicam-batch")
+        submitted = (pool.submit(self._begin, job) for job in jobs)
+        ahead: deque[Future[Video | None]] = deque()
+        saved = 0
+        try:
+            for index, job in enumerate(jobs):
+                ahead.extend(islice(submitted, threads * JOBS_PER_THREAD - len(ahead)))
+                progress = partial(self._report_progress, index, len(jobs))
+                saved += self._finish(job, ahead.popleft(), progress)
+                progress(1)
+        finally:
+            self._stop(pool, ahead)
+        return saved == len(jobs)
+
+    def _begin(self, job: Job) -> Video | None:
+        """Saves a picture. A video is only opened."""
+        if job.is_input:
+            raise AsciicamError(f"{job.output} is an input, which is never replaced; save into another folder")
+        with ExitStack() as held:
+            video = held.enter_context(self.open(job.input))
+            if video.source.still:
+                self._save(video, job.output, self._check_stopping)
+                return None
+            held.pop_all()
+            return video
+
+    def _finish(self, job: Job, begun: Future[Video | None], progress: Progress) -> bool:
+        while not wait([begun], WAKE_SECONDS).done:
+            pass
+        try:
+            if video := begun.result():
+                with video:
+                    self._save(video, job.output, progress)
+        except (AsciicamError, MemoryError) as error:
+            self.notify(naming(job.input, OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)))
+            return False
+        if job.numbered:
+            self.notify(f"saved {job.input} as {job.output}, since an earlier input has the same name")
+        return True
+
+    def _save(self, video: Video, output: Path, progress: Progress) -> None:
+        try:
+            output.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise AsciicamError(f"cannot make the folder {output.parent}: {error.strerror}; check the path") from None
+        self.save(video, output, progress)
+
+    def _report_progress(self, index: int, count: int, share_of_job: float | None) -> None:
+        self.progress((index + (share_of_job or 0)) / count)
+
+    def _check_stopping(self, share: float | None) -> None:
+        if self._stopping.is_set() and share != 1:  # one that is drawn may as well be completed
+            raise _Stopped
+
+    def _stop(self, pool: ThreadPoolExecutor, ahead: deque[Future[Video | None]]) -> None:
+        """Leaves no file half written, however often Ctrl-C is pressed."""
+        with SignalGuard() as signals, signals.holding():
+            self._stopping.set()
+            pool.shutdown(cancel_futures=True)
+        for begun in ahead:
+            if not begun.cancelled() and not begun.exception() and (video := begun.result()):
+                video.close()
+
+
+def _cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
