@@ -14,9 +14,9 @@ SYSTEMS = {
     "x86_64-manylinux_2_28": [*DEVELOPING, "cuda"],
     "aarch64-manylinux_2_28": DEVELOPING,
     "aarch64-apple-darwin": DEVELOPING,
-    INTEL_MAC: [],
+    INTEL_MAC: ["sites", "virtual-camera"],
     "x86_64-pc-windows-msvc": [*DEVELOPING, "cuda"],
-    "aarch64-pc-windows-msvc": [],
+    "aarch64-pc-windows-msvc": ["sites"],  # pyvirtualcam has no wheel there
 }
 
 
