@@ -9,9 +9,9 @@ Background: TypeAlias = Literal["dark", "light"]
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
-EXTENSIONS = (".txt", ".ans", ".html", ".cast", ".png", ".gif", ".mp4")
 NAME_FIELD = "{name}"  # in an output's path, it stands for the input's name
 SHIPPED_MODELS = ("compact", "inception")
+PAINTING_STYLES = ("comic", "painted")  # they colour the cells' backgrounds
 DEFAULT_STYLE: Style = "lines"
 DEFAULT_COLS = 100
 MIN_COLS = 8

@@ -64,7 +64,10 @@ def test_links_fool_no_plan(folder, monkeypatch):
     assert [job.output.name for job in jobs if not job.is_input] == ["x.png", "y-2.png", "a.png"]
 
 
-@given(st.lists(st.from_regex(r"(p/|q/)?(a|A|é|É|e\u0301)(-2|-3)?\.(png|jpg)", fullmatch=True), max_size=12))
+PARTS = (["", "p/"], ["a", "A", "é", "É", "e\u0301"], ["", "-2", "-3"], [".png", ".jpg"])
+
+
+@given(st.lists(st.tuples(*map(st.sampled_from, PARTS)).map("".join), min_size=8, max_size=24))
 def test_outputs_are_all_different_on_any_file_system(inputs):
     jobs = plan(inputs, Path("p/{name}.png"))
     outputs = [job.output.as_posix() for job in jobs if not job.is_input]

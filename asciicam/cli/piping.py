@@ -26,7 +26,7 @@ class _Output(Pipe):
     begun = False
     broken = False
 
-    def append(self, data: bytes, ending: bytes = b"") -> None:
+    def append(self, data: bytes, ending: bytes = b"", opening: bytes = b"") -> None:
         try:
             super().append(self.heading.encode() + data)
         except AsciicamError:
