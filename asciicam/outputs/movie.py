@@ -83,18 +83,22 @@ class MovieWriter(PixelWriter[Array]):
         self._fragments = bytearray()
         fragments = SimpleNamespace(write=self._fragments.extend)
         self._container = av.open(fragments, "w", self.CONTAINER, self.FRAGMENTED | AT_ONCE | REPEATABLE)
-        self._video = self._add_video(self._container)
-        codec = self._video.codec_context
+        self._video = self._video_track(self._container)
+        if self.has_sound:
+            self._audio = self._add_audio(self._container)
+        self._container.start_encoding()
+        self._header_bytes = len(self._fragments)
+
+    def _video_track(self, container: Any) -> Any:
+        track = self._add_video(container)
+        codec = track.codec_context
         codec.options |= BT709
         codec.width, codec.height = self.size
         codec.pix_fmt = "yuv420p"
         codec.time_base = Fraction(1, self.TICKS_PER_SECOND)
         codec.thread_type = "AUTO"
         codec.thread_count = ENCODER_THREADS
-        if self.has_sound:
-            self._audio = self._add_audio(self._container)
-        self._container.start_encoding()
-        self._header_bytes = len(self._fragments)
+        return track
 
     def _write_frame(self, frame: TextFrame, planes: Array, time: float) -> None:
         self._last_pts = max(round(time * self.TICKS_PER_SECOND), self._last_pts + 1)
@@ -160,7 +164,9 @@ class MovieWriter(PixelWriter[Array]):
             av.open(fragmented, "r", self.CONTAINER, NO_DECODING) as source,
             av.open(output, "w", self.CONTAINER, self._index_options(self._packets) | REPEATABLE) as copy,
         ):
-            tracks = [copy.add_stream_from_template(track, opaque=True) for track in source.streams]
+            # A template would lose the rate, without which WebM does not say how long the last frame lasts.
+            sounds = (copy.add_stream_from_template(track, opaque=True) for track in source.streams.audio)
+            tracks = [self._video_track(copy), *sounds]
             for packet in source.demux():
                 if packet.pts is None or failures:
                     break

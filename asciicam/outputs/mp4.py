@@ -7,8 +7,8 @@ from asciicam.arrays import Size
 from asciicam.outputs.movie import USUAL_FPS, MovieWriter
 from asciicam.sources.base import SAMPLE_RATE
 
-# Without B-frames packets stay in order, so uneven frame times need no guessed durations.
-VIDEO_OPTIONS = {"preset": "superfast", "crf": "23", "bf": "0"}
+# This preset has no B-frames, so packets stay in order and uneven frame times need no guessed durations.
+VIDEO_OPTIONS = {"preset": "ultrafast", "crf": "24"}
 AUDIO_OPTIONS = {"aac_coder": "fast"}
 # Windows' decoder stops at level 5.1. At this pace, which is level 5's, even noise stays under its bit rate.
 MAX_MACROBLOCKS_PER_SECOND = 589_824
