@@ -1,43 +1,96 @@
-"""GIF, written frame by frame: each holds only the cells that changed, with a palette of its own."""
+"""GIF, written frame by frame: each holds only the cells that changed, with a palette of its own.
 
-import cv2
+Busy footage is held to a number of bytes a frame, by leaving out ever more of what is least seen.
+"""
+
+import math
+
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from asciicam.arrays import Array
-from asciicam.outputs import raster
+from asciicam.arrays import Array, Size
 from asciicam.outputs.animation import AnimationWriter
+from asciicam.outputs.paletted import FIXED_COLOURS, Paletted, paletted
+from asciicam.render.ansi import SPACE
 from asciicam.render.frame import TextFrame
 
 UNCHANGED = 255  # the index that lets the frame before show through
 PALETTE_BYTES = 3 * 256
 TRAILER = b";"
 
+# These three make ten seconds at 12 frames a second and 80 columns fit 10 MB.
+PIXELS_PER_SQUARE_COLUMN = 37  # a little over 640 x 360 at 80 columns; a taller picture gets smaller cells
+NARROWEST_CELL = 6
+BYTES_PER_PIXEL = 0.325
 
-class GifWriter(AnimationWriter[Array]):
+# The debt is how far the file is over that, in frames' worth of bytes.
+MAX_CREDIT = 24
+MAX_DEBT = 4
+TOLERANCE_PER_DEBT = 12  # levels by which a colour may be wrong
+LEAST_TOLERANCE = 2
+HARD_EDGES_FROM = 24  # of tolerance: from here on, a glyph has no shades between its ground and its ink
+HARD_EDGES = [0, 0, 3, 3]
+
+
+class GifWriter(AnimationWriter[Paletted]):
     TICKS_PER_SECOND = 100
     SHORTEST_DELAY = 2
     LONGEST_DELAY = 2**16 - 1
 
-    _shown: Array | None = None
+    _debt = 0.0
+    _layout: object = None  # while it stays, a cell covers the same pixels
+    # What each cell shows.
+    _glyphs: Array
+    _shades: Array
 
-    def prepare(self, frame: TextFrame) -> Array:
-        return raster.rgb(frame, self.size, self.font)
+    def prepare(self, frame: TextFrame) -> Paletted:
+        return paletted(frame, self.size, self.font)
 
-    def _write_picture(self, pixels: Array, delay: int) -> None:
-        reduced = Image.fromarray(pixels).quantize(UNCHANGED, Image.Quantize.FASTOCTREE)
-        indices = np.array(reduced)
-        header: list[bytes] = []
-        if self._shown is not None:
-            indices[cv2.inRange(pixels, self._shown, self._shown) > 0] = UNCHANGED
-        picture = Image.fromarray(indices)
-        picture.putpalette(bytes(reduced.getpalette() or []).ljust(PALETTE_BYTES, b"\0"))
-        if self._shown is None:
-            header, _ = GifImagePlugin.getheader(picture.copy(), info={"loop": 0, "optimize": False})
+    def _begin(self, first: TextFrame) -> None:
+        self._usual_pixels = PIXELS_PER_SQUARE_COLUMN * first.size[0] ** 2
+        self._least_width = NARROWEST_CELL * first.size[0]
+        super()._begin(first)
+        self._allowance = BYTES_PER_PIXEL * max(math.prod(self.size), self._usual_pixels) + PALETTE_BYTES
+
+    def _allows(self, size: Size) -> bool:
+        return super()._allows(size) and (math.prod(size) <= self._usual_pixels or size[0] <= self._least_width)
+
+    def _write_picture(self, picture: Paletted, delay: int) -> None:
+        tolerance = LEAST_TOLERANCE + TOLERANCE_PER_DEBT * max(0, self._debt)
+        image = Image.fromarray(self._changes(picture, tolerance))
+        image.putpalette(picture.palette.ljust(PALETTE_BYTES, b"\0"))
+        blocks: list[bytes] = []
+        transparency = {"transparency": UNCHANGED}
+        if not self._ticks_written:
+            blocks, _ = GifImagePlugin.getheader(image.copy(), info={"loop": 0, "optimize": False})
+            transparency = {}
         milliseconds = delay * 1000 // self.TICKS_PER_SECOND
-        transparency = {} if header else {"transparency": UNCHANGED}
-        blocks = GifImagePlugin.getdata(
-            picture, (0, 0), duration=milliseconds, disposal=1, include_color_table=True, **transparency
+        blocks += GifImagePlugin.getdata(
+            image, (0, 0), duration=milliseconds, disposal=1, include_color_table=True, **transparency
         )
-        self.destination.append(b"".join(header + blocks), TRAILER)
-        self._shown = pixels
+        data = b"".join(blocks)
+        self.destination.append(data, TRAILER)
+        self._debt = np.clip(self._debt + len(data) / self._allowance - 1, -MAX_CREDIT, MAX_DEBT)
+
+    def _changes(self, picture: Paletted, tolerance: float) -> Array:
+        """Each pixel's index in the palette. Its cell counts as shown from now on."""
+        frame = picture.frame
+        glyphs, shades, indices = frame.glyphs.flatten(), picture.shades.copy(), picture.indices.copy()
+        if tolerance > HARD_EDGES_FROM:
+            shades, indices = shades[:, HARD_EDGES], indices[:, HARD_EDGES]
+        faint = _differences(shades[:, -1], shades[:, 0]) <= tolerance
+        glyphs[faint], shades[faint], indices[faint] = SPACE, shades[faint, :1], indices[faint, :1]
+
+        layout = frame.size, frame.cell_aspect, frame.background, frame.caption
+        fixed = np.arange(FIXED_COLOURS, dtype=np.uint8)
+        if layout == self._layout:
+            kept = (glyphs == self._glyphs) & (_differences(shades, self._shades) <= tolerance)
+            shades[kept], indices[kept], fixed[:] = self._shades[kept], UNCHANGED, UNCHANGED
+        self._layout, self._glyphs, self._shades = layout, glyphs, shades
+        return np.concatenate([indices, fixed], axis=None).take(picture.pixels)
+
+
+def _differences(colours: Array, others: Array) -> Array:
+    """The greatest in each cell."""
+    greatest: Array = abs(colours - others).reshape(len(colours), -1).max(axis=1)
+    return greatest
