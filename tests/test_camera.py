@@ -1,8 +1,10 @@
 """The camera, against a stand-in for OpenCV's capture and for the system's device files."""
 
+import math
 import time
 
 import cv2
+import numpy as np
 import pytest
 
 from asciicam import AsciicamError
@@ -61,6 +63,67 @@ def test_it_asks_for_the_smallest_mode_that_fills_the_grid_at_full_rate(cols, wi
     assert Capture.last[cv2.CAP_PROP_FRAME_WIDTH] == width
     frames.close()
     assert Capture.open_now == 0
+
+
+class Zoomable(Capture):
+    """Has only its `modes`, and gives the nearest to what is asked. Some of them give no frame."""
+
+    modes, broken, openings = (), (), 0
+
+    def __init__(self, *_):
+        super().__init__()
+        Zoomable.openings += 1
+
+    @property
+    def mode(self):
+        asked = self.settings[cv2.CAP_PROP_FRAME_WIDTH], self.settings[cv2.CAP_PROP_FRAME_HEIGHT]
+        return min(self.modes, key=lambda mode: math.dist(mode, asked))
+
+    def get(self, name):
+        return self.mode[1] if name == cv2.CAP_PROP_FRAME_HEIGHT else super().get(name)
+
+    def retrieve(self):
+        return True, None if self.mode in self.broken else quadrants(*self.mode)
+
+
+@pytest.fixture
+def zoomable(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", Zoomable)
+    monkeypatch.setattr(camera, "SETTLE_SECONDS", 0)
+    Zoomable.modes, Zoomable.broken, Zoomable.openings = [(640, 480), (1280, 720), (1920, 1080)], [], 0
+    with Camera(0, 100, print, reconnect=False) as source:
+        yield source
+    assert Capture.open_now == 0
+
+
+@pytest.mark.parametrize(
+    ("more", "broken", "resolution"),
+    [([], [], (960, 720)), ([(1280, 960)], [], (1280, 960)), ([], [(1280, 720)], (640, 480))],
+    ids=["cut to its shape", "of its shape", "giving no frame"],
+)
+def test_a_zoom_gets_a_larger_mode_once_and_the_picture_keeps_its_size(zoomable, more, broken, resolution):
+    Zoomable.modes += more
+    Zoomable.broken = broken
+    frames = zoomable.read()
+    first = next(frames)
+    zoomable.want_width(1000)
+    later = [next(frames) for _ in range(3)]
+    assert {(frame.image.size, frame.image.resolution) for frame in later} == {((640, 480), resolution)}
+    assert np.array_equal(corners(later[0].image), corners(first.image)) and later[0].time > first.time
+    zoomable.want_width(300)
+    assert next(frames).image.resolution == resolution and Zoomable.openings == 2 + len(broken)
+
+
+def test_the_mode_changes_only_once_the_zooming_stops_or_before_the_first_frame(zoomable, monkeypatch):
+    monkeypatch.setattr(camera, "SETTLE_SECONDS", 60)
+    Zoomable.modes = [(320, 240), (640, 480), (1280, 720)]
+    with Camera(0, 60, print, reconnect=False) as source:
+        source.want_width(600)
+        frames = source.read()
+        assert next(frames).image.resolution == (640, 480)
+        source.want_width(900)
+        image = next(frames).image
+        assert (image.size, image.resolution) == ((320, 240), (640, 480))
 
 
 def test_missing_busy_and_forbidden_are_told_apart(monkeypatch):

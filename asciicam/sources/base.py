@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeAlias, TypeVar
 
-from asciicam.arrays import Array
+from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
-from asciicam.render.image import Image
+from asciicam.render.image import Image, Window
 from asciicam.sources.subtitles.choice import Subtitles
 from asciicam.sources.tracks import Track as Track
 
@@ -104,6 +104,13 @@ def from_time(items: Iterable[Item], start: float) -> Generator[Item, None, None
             return
     if showing:
         yield showing
+
+
+def surplus(size: Size, detail: Size, window: Window) -> float:
+    """How many of a picture's pixels there are to one of `detail`, the way that there are fewest."""
+    across = size[0] * (window.right - window.left) / detail[0]
+    down = size[1] * (window.bottom - window.top) / detail[1]
+    return min(across, down)
 
 
 def check_size(name: str, width: int, height: int) -> None:

@@ -1,23 +1,32 @@
 """A camera, through OpenCV."""
 
 import time
+from dataclasses import dataclass
 
 import cv2
 
+from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
 from asciicam.sources import cameras
 from asciicam.sources.base import Frame, Items, Notify, Source
+from asciicam.sources.camera_modes import RATE, cut_to, first_modes, larger_modes, open_capture
 from asciicam.sources.readers import Readers
 
-RATE = 30
-MODES = [(1920, 1080), (1280, 720), (640, 480), (640, 360), (320, 240)]
-WIDEST_RAW = 640  # USB 2 cannot carry larger frames at full rate uncompressed
 PIXELS_PER_COLUMN = 4
-BACKENDS = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}
+SETTLE_SECONDS = 0.6  # a change of mode holds the picture up, so it waits until the zooming has stopped
 RETRY_SECONDS = 0.5
 MAX_STALE_FRAMES = 5
 NO_WAIT_SECONDS = 0.002
+
+
+@dataclass(frozen=True)
+class CameraImage(ArrayImage):
+    """Its size stays that of the first frame, in any mode, so that a crop keeps its meaning."""
+
+    @property
+    def resolution(self) -> Size:
+        return self.pixels.shape[1], self.pixels.shape[0]
 
 
 class Camera(Source):
@@ -30,9 +39,11 @@ class Camera(Source):
         self._notify = notify
         self._reconnect = reconnect
         self._readers = Readers(self.name)
-        widths = [width for width, _ in MODES]
-        enough = min((width for width in widths if width >= cols * PIXELS_PER_COLUMN), default=widths[0])
-        self._modes = MODES[widths.index(enough) :]
+        self._modes = first_modes(cols * PIXELS_PER_COLUMN)  # that it is known to work with
+        self._tried = set(self._modes)
+        self._shown: Size | None = None  # the size of its first frame
+        self._wanted_width = 0
+        self._wanted_since = 0.0
         if reason := cameras.obstacle(number):
             raise AsciicamError(reason)
         if cameras.SYSTEM == "darwin":
@@ -42,25 +53,41 @@ class Camera(Source):
     def read(self, start: float = 0.0, sound: bool = False) -> Items:
         return self._readers.track(self._read())
 
+    def want_width(self, pixels: int) -> None:
+        if pixels != self._wanted_width:
+            self._wanted_since = time.perf_counter()
+            self._wanted_width = pixels
+
     def close(self) -> None:
         self._readers.close()
 
     def _read(self) -> Items:
         began = None
         unplugged = False
+        larger: list[Size] = []  # the modes to try next
         while not self._readers.closed:
-            capture = self._open()
+            on_trial = bool(larger)
+            modes = [*larger, *self._modes]
+            larger = []
+            capture = open_capture(self._number, modes)
             try:
                 while _grab_newest(capture) and (pixels := capture.retrieve()[1]) is not None:
                     if unplugged:
                         self._notify(f"{self.name} is back")
+                    self._modes = modes
+                    on_trial = False
+                    unplugged = False
+                    image = self._image(pixels)
+                    if larger := self._larger_modes(image, at_once=began is None):
+                        break
                     now = time.perf_counter()
                     began = began or now
-                    unplugged = False
-                    yield Frame(ArrayImage(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)), now - began, 1 / RATE)
+                    yield Frame(image, now - began, 1 / RATE)
                 opened = capture.isOpened()
             finally:
                 capture.release()
+            if larger or on_trial:
+                continue  # in a larger mode; or in the old one, if the larger gave no frame
             if began is None:
                 raise AsciicamError(cameras.diagnose(self._number, opened))
             if not self._reconnect:
@@ -69,23 +96,25 @@ class Camera(Source):
             self._notify(f"{self.name} was unplugged; waiting for it to return")
             time.sleep(RETRY_SECONDS)
 
-    def _open(self) -> cv2.VideoCapture:
-        """In the smallest mode that fills the grid, or a smaller one if only that is fast enough."""
-        capture = cv2.VideoCapture(self._number, BACKENDS.get(cameras.SYSTEM, cv2.CAP_ANY))
-        for width, height in [*self._modes, self._modes[0]]:
-            for setting, value in _settings(width, height):
-                capture.set(setting, value)
-            if not 0 < capture.get(cv2.CAP_PROP_FPS) < RATE - 1:
-                break
-        return capture
+    def _image(self, pixels: Array) -> CameraImage:
+        """A mode of another shape is cut about its centre, as most cameras make their narrow modes."""
+        height, width = pixels.shape[:2]
+        self._shown = self._shown or (width, height)
+        kept_width, kept_height = cut_to(self._shown, (width, height))
+        left = (width - kept_width) // 2
+        top = (height - kept_height) // 2
+        kept = pixels[top : top + kept_height, left : left + kept_width]
+        return CameraImage(cv2.cvtColor(kept, cv2.COLOR_BGR2RGB), self._shown)
 
-
-def _settings(width: int, height: int) -> list[tuple[int, int]]:
-    """In the order that works: V4L2 resets the rate with each new format, and DirectShow forgets the compression."""
-    compression = [(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))] if width > WIDEST_RAW else []
-    size = [(cv2.CAP_PROP_FRAME_WIDTH, width), (cv2.CAP_PROP_FRAME_HEIGHT, height)]
-    rate = [(cv2.CAP_PROP_FPS, RATE)]
-    return rate + size + compression if cameras.SYSTEM == "win32" else compression + size + rate
+    def _larger_modes(self, image: CameraImage, at_once: bool) -> list[Size]:
+        """Those to try now, if any. None is tried twice."""
+        settled = at_once or time.perf_counter() - self._wanted_since > SETTLE_SECONDS
+        if not settled or self._wanted_width <= image.resolution[0]:
+            return []
+        modes = larger_modes(image.resolution, image.size, self._wanted_width)
+        untried = [mode for mode in modes if mode not in self._tried]
+        self._tried.update(untried)
+        return untried
 
 
 def _grab_newest(capture: cv2.VideoCapture) -> bool:

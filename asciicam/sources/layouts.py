@@ -49,6 +49,11 @@ def jpeg_segments(content: Content, start: int = 0) -> Iterator[Part]:
         position += length + 2
 
 
+def jpeg_has_end(content: Content) -> bool:
+    scan = max((segment.end for segment in jpeg_segments(content) if segment.kind == JPEG_SCAN), default=None)
+    return scan is not None and content.whole().rfind(JPEG_END, scan) >= 0
+
+
 def is_sequence(content: Content, picture_format: str) -> bool:
     """Whether it holds pictures one after another, as raw Motion JPEG and FFmpeg's image2pipe do."""
     if picture_format == "Jpeg":

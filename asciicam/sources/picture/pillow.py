@@ -11,6 +11,7 @@ from importlib import import_module
 
 from PIL.ImageFile import ImageFile
 
+from asciicam.errors import AsciicamError
 from asciicam.sources.routes.content import Content, Cursor
 
 _quiet = threading.RLock()  # the filters of warnings belong to the whole process
@@ -34,6 +35,10 @@ def open_image(content: Content, plugin: str) -> ImageFile:
     except (SyntaxError, IndexError, TypeError, struct.error) as error:
         raise Unidentified(error) from None
     return picture
+
+
+def damaged(name: str, cause: object) -> AsciicamError:
+    return AsciicamError(f"{name} is damaged and cannot be decoded ({cause}); try another copy")
 
 
 @contextmanager

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
-from asciicam.arrays import Array
+from asciicam.arrays import Array, Size
 from asciicam.render.image import ArrayImage
-from asciicam.render.pillow import ENOUGH_PIXELS, exif_orientation, stretched, upright, with_alpha_of
+from asciicam.render.pillow import ENOUGH_PIXELS, SIDEWAYS, exif_orientation, stretched, upright, with_alpha_of
 from asciicam.sources.base import check_size
 from asciicam.sources.colours import in_srgb
 from asciicam.sources.picture.code_points import code_points
@@ -20,11 +20,15 @@ from asciicam.sources.routes.content import Content, Cursor
 DIM = 64  # the upper eight of 16 bits stay below this if only 14 are used
 
 
-def read_pixels(picture: Image.Image, content: Content) -> ArrayImage:
-    """`picture` is `content`, opened but not yet decoded."""
+def read_pixels(picture: Image.Image, content: Content, shrink: float | None = None) -> ArrayImage:
+    """`picture` is `content`, opened but not yet decoded.
+
+    A JPEG is decoded smaller by `shrink`, and anything else whole. Without that, only a huge picture is reduced.
+    """
     stored = picture.size
     deep_colour = _has_deep_colour(picture)
-    picture.draft(None, (ENOUGH_PIXELS, ENOUGH_PIXELS))
+    width, height = (max(1, int(side / shrink)) if shrink else ENOUGH_PIXELS for side in stored)
+    picture.draft(None, (width, height))
     drafted = picture.size
     with quietly() if picture.format == "TIFF" else nullcontext():  # a TIFF's tags are read again here
         picture.load()
@@ -32,11 +36,17 @@ def read_pixels(picture: Image.Image, content: Content) -> ArrayImage:
         orientation = exif_orientation(picture)
     if deep_colour:
         picture = _with_lower_bits(picture, content)
-    image = upright(picture, orientation)
+    image = upright(picture, orientation, whole=shrink is not None)
     pixels = image.pixels
     if not picture.info.get("icc_profile"):
         pixels = in_srgb(pixels, code_points(content).primaries)
     return ArrayImage(pixels, stored if image.size == drafted else stored[::-1])
+
+
+def shown_size(jpeg: Image.Image) -> Size:
+    """Without decoding it."""
+    with quietly():
+        return jpeg.size[::-1] if exif_orientation(jpeg) in SIDEWAYS else jpeg.size
 
 
 def read_deep_tiff(content: Content) -> ArrayImage | None:

@@ -9,12 +9,15 @@ from PIL import Image
 
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
+from asciicam.render.image import Image as Shown
+from asciicam.render.pillow import ENOUGH_PIXELS
 from asciicam.sources import colours, formats
 from asciicam.sources.base import Frame, Items, Notify, Source, check_size, from_time, too_large
 from asciicam.sources.formats import Format
 from asciicam.sources.picture import mending
 from asciicam.sources.picture.code_points import HEADER_BYTES, code_points
-from asciicam.sources.picture.pillow import Unidentified, open_image
+from asciicam.sources.picture.photo import Photo, open_jpeg, zoomable
+from asciicam.sources.picture.pillow import Unidentified, damaged, open_image
 from asciicam.sources.picture.pixels import read_deep_tiff, read_pixels
 from asciicam.sources.readers import Readers
 from asciicam.sources.routes.content import Content
@@ -31,7 +34,7 @@ USUAL_DELAY = 0.1
 class Picture(Source):
     still = True
 
-    def __init__(self, image: ArrayImage, name: str) -> None:
+    def __init__(self, image: Shown, name: str) -> None:
         self.name = name
         self.image = image
 
@@ -73,7 +76,7 @@ class Animation(Source):
                 raise
             except Exception as error:  # Pillow's decoders raise many kinds
                 if not time:
-                    raise _damaged(self.name, error) from None
+                    raise damaged(self.name, error) from None
                 self._notify(f"{self.name} is damaged: skipped everything after frame {index}")
                 break
             delay = picture.info.get("duration", 0) / 1000
@@ -81,7 +84,7 @@ class Animation(Source):
             yield Frame(image, time, duration)
             time += duration
         if not time:
-            raise _damaged(self.name, "it has no frames")
+            raise damaged(self.name, "it has no frames")
         self.duration = time
 
 
@@ -95,6 +98,8 @@ def open_picture(content: Content, kind: Format, held: ExitStack, notify: Notify
         if b"grid" not in content.span(0, HEADER_BYTES):
             return None  # to be tone-mapped as a video's frames are
         notify(f"{content.name} is a tiled HDR picture, which is not tone-mapped and will look pale")
+    if kind == "Jpeg" and (photo := open_jpeg(content)):
+        return Picture(photo, content.name)
     failures = []
     for version, caveat in mending.versions(content, kind):
         try:
@@ -112,7 +117,7 @@ def open_picture(content: Content, kind: Format, held: ExitStack, notify: Notify
     if isinstance(failures[0], Unidentified) and kind not in TILED:
         image = read_deep_tiff(content) if kind == "Tiff" else None
         return Picture(image, content.name) if image else None
-    raise _damaged(content.name, failures[0])
+    raise damaged(content.name, failures[0])
 
 
 def load_picture(path: Path) -> ArrayImage:
@@ -126,8 +131,10 @@ def load_picture(path: Path) -> ArrayImage:
             raise AsciicamError(f"{path} is not a picture in a known format")
         with source:
             frame = next(source.read())
-    assert isinstance(frame, Frame) and isinstance(frame.image, ArrayImage)
-    return frame.image
+    assert isinstance(frame, Frame)
+    image = frame.image.enough_for((ENOUGH_PIXELS, ENOUGH_PIXELS)) if isinstance(frame.image, Photo) else frame.image
+    assert isinstance(image, ArrayImage)
+    return image
 
 
 def _decode(content: Content, kind: Format, held: ExitStack, notify: Notify) -> Picture | Animation:
@@ -137,7 +144,7 @@ def _decode(content: Content, kind: Format, held: ExitStack, notify: Notify) -> 
         image = read_pixels(picture, content)
         if kind in PAGED and _has_second_frame(picture):
             notify(f"{content.name} holds several pictures, of which only the main one is drawn")
-        return Picture(image, content.name)
+        return Picture(zoomable(image, content, kind), content.name)
     # A GIF counts its repeats, and the others their plays. Zero is for ever.
     count = picture.info.get("loop")
     loops = count is not None and (kind == "Gif" or count != 1)
@@ -151,7 +158,3 @@ def _has_second_frame(picture: Image.Image) -> bool:
         return bool(getattr(picture, "is_animated", False))
     except (OSError, IndexError, ValueError):
         return True  # one was begun; Animation will say where it breaks off
-
-
-def _damaged(name: str, cause: object) -> AsciicamError:
-    return AsciicamError(f"{name} is damaged and cannot be decoded ({cause}); try another copy")

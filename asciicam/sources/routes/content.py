@@ -78,6 +78,9 @@ class MemoryContent(Content):
     def read_at(self, position: int, count: int) -> bytes:
         return self._data[position : position + count]
 
+    def whole(self) -> bytes:
+        return self._data
+
 
 class KeptContent(Content):
     """Keeps what is read, so that a pipe or a download can be looked into and then read from its start."""

@@ -14,6 +14,7 @@ from av.video.reformatter import ColorRange
 from asciicam.arrays import Array, Size
 from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window, scale
 from asciicam.sources import colours
+from asciicam.sources.base import surplus
 
 PLANAR_YUV = re.compile(r"yuv(?:(?P<full>j)|a)?4\d\dp(?:(?P<bits>\d+)le)?")
 REAL_VALUED = re.compile(r"f(16|32)")
@@ -28,6 +29,7 @@ LIMITED_BLACK = 16
 LIMITED_LUMA_GAIN = 255 / 219
 LIMITED_CHROMA_GAIN = 255 / 224
 NEUTRAL_CHROMA = 128
+MANY_SAMPLES = 2  # of chroma across a cell; with these, half of one is too little to see
 
 
 class Orientation(NamedTuple):
@@ -70,7 +72,8 @@ class VideoImage(Image):
     def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         frame = self.frame
         stored = self.orientation.stored
-        planes = _scaled_planes(frame, stored(detail), grid and stored(grid), self.orientation.stored_window(window))
+        window = self.orientation.stored_window(_on_pixels(window, stored((frame.width, frame.height))))
+        planes = _scaled_planes(frame, stored(detail), grid and stored(grid), window)
         # Whole numbers are often called linear by mistake, as in every QOI that Pillow writes.
         if frame.color_trc == colours.LINEAR and REAL_VALUED.search(frame.format.name):
             planes = colours.from_linear(planes)
@@ -94,15 +97,54 @@ def _scaled_planes(frame: VideoFrame, detail: Size, grid: Size | None, window: W
         luma = cv2.addWeighted(luma, LIMITED_LUMA_GAIN, luma, 0, -LIMITED_BLACK * LIMITED_LUMA_GAIN)
     rgb = None
     if grid:
-        yuv = cv2.merge([scale(luma, grid), _scaled(u, layout, window, grid), _scaled(v, layout, window, grid)])
+        yuv = cv2.merge([scale(luma, grid), *(_scaled_chroma(plane, y, layout, window, grid) for plane in (u, v))])
         rgb = cv2.transform(yuv, _yuv_to_rgb(frame.colorspace, full_range))
     return Planes(luma, rgb, _scaled(alpha[0], layout, window, detail) if alpha else None)
 
 
+def _on_pixels(window: Window, size: Size) -> Window:
+    """What it would cut from a picture of that size, so that no turn or flip rounds it otherwise."""
+    if window == WHOLE:
+        return window
+    width, height = size
+    columns = window.cut(np.arange(width)[None])[0]
+    rows = window.cut(np.arange(height)[:, None])[:, 0]
+    return Window(columns[0] / width, rows[0] / height, (columns[-1] + 1) / width, (rows[-1] + 1) / height)
+
+
 def _scaled(plane: VideoPlane, layout: _Layout, window: Window, size: Size) -> Array:
-    """In eight bits."""
+    return _eight_bits(scale(window.cut(_levels(plane, layout)), size), layout)
+
+
+def _scaled_chroma(plane: VideoPlane, luma: VideoPlane, layout: _Layout, window: Window, size: Size) -> Array:
+    """A window may begin in the middle of a sample. That shows once a cell has only a few."""
+    if window == WHOLE or surplus((plane.width, plane.height), size, window) >= MANY_SAMPLES:
+        return _scaled(plane, layout, window, size)
+    step_x, shift_x = _sampling(window.left, window.right, luma.width, plane.width, size[0] * MANY_SAMPLES)
+    step_y, shift_y = _sampling(window.top, window.bottom, luma.height, plane.height, size[1] * MANY_SAMPLES)
+    sampled = cv2.warpAffine(
+        _levels(plane, layout),
+        np.array([(step_x, 0, shift_x), (0, step_y, shift_y)]),
+        (size[0] * MANY_SAMPLES, size[1] * MANY_SAMPLES),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return _eight_bits(scale(sampled, size), layout)
+
+
+def _sampling(start: float, stop: float, pixels: int, samples: int, count: int) -> tuple[float, float]:
+    """Along one side: the step between `count` even points in the window, and the first of them, in chroma samples."""
+    length = pixels / round(pixels / samples)  # of an odd side, the last sample is only partly in the picture
+    step = (stop - start) * length / count
+    return step, start * length + step / 2 - 0.5
+
+
+def _levels(plane: VideoPlane, layout: _Layout) -> Array:
     levels = np.frombuffer(memoryview(plane), "<u2" if layout.extra_bits else np.uint8)
-    small = scale(window.cut(levels.reshape(plane.height, -1)[:, : plane.width]), size)
+    return levels.reshape(plane.height, -1)[:, : plane.width]
+
+
+def _eight_bits(small: Array, layout: _Layout) -> Array:
     return cv2.convertScaleAbs(small, alpha=2**-layout.extra_bits) if layout.extra_bits else small
 
 
