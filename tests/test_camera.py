@@ -114,6 +114,14 @@ def test_a_zoom_gets_a_larger_mode_once_and_the_picture_keeps_its_size(zoomable,
     assert next(frames).image.resolution == resolution and Zoomable.openings == 2 + len(broken)
 
 
+def test_a_driver_that_answers_with_a_smaller_mode_is_put_back(zoomable):
+    Zoomable.modes = [(640, 480), (800, 450)]
+    frames = zoomable.read()
+    next(frames)
+    zoomable.want_width(1000)
+    assert next(frames).image.resolution == (640, 480)
+
+
 def test_the_mode_changes_only_once_the_zooming_stops_or_before_the_first_frame(zoomable, monkeypatch):
     monkeypatch.setattr(camera, "SETTLE_SECONDS", 60)
     Zoomable.modes = [(320, 240), (640, 480), (1280, 720)]

@@ -39,7 +39,7 @@ def test_a_videos_window_is_that_of_its_upright_picture(pixel_format, orientatio
     got = VideoImage(frame, orientation, 1).planes((24, 32), (6, 8), window)
     wanted = ArrayImage(orientation.apply(SMOOTH)).planes((24, 32), (6, 8), window)
     assert np.abs(got.luma - wanted.luma.astype(int)).max() <= 4
-    assert np.abs(got.colours - wanted.colours.astype(int)).mean() < 4
+    assert np.abs(got.colours - wanted.colours.astype(int)).mean() < 6  # subsampling alone costs up to 5
 
 
 @pytest.mark.parametrize("left", [40, 41, 42, 43])

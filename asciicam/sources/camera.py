@@ -64,6 +64,7 @@ class Camera(Source):
     def _read(self) -> Items:
         began = None
         unplugged = False
+        width = 0  # of the last frame
         larger: list[Size] = []  # the modes to try next
         while not self._readers.closed:
             on_trial = bool(larger)
@@ -74,10 +75,13 @@ class Camera(Source):
                 while _grab_newest(capture) and (pixels := capture.retrieve()[1]) is not None:
                     if unplugged:
                         self._notify(f"{self.name} is back")
-                    self._modes = modes
-                    on_trial = False
                     unplugged = False
                     image = self._image(pixels)
+                    if on_trial and image.resolution[0] < width:
+                        break
+                    self._modes = modes
+                    on_trial = False
+                    width = image.resolution[0]
                     if larger := self._larger_modes(image, at_once=began is None):
                         break
                     now = time.perf_counter()
@@ -87,7 +91,7 @@ class Camera(Source):
             finally:
                 capture.release()
             if larger or on_trial:
-                continue  # in a larger mode; or in the old one, if the larger gave no frame
+                continue  # in a larger mode; or in the old one, if the other gave no frame or a smaller one
             if began is None:
                 raise AsciicamError(cameras.diagnose(self._number, opened))
             if not self._reconnect:
