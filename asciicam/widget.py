@@ -17,7 +17,7 @@ from textual.widget import Widget
 from asciicam.convert.background import in_background, settle
 from asciicam.convert.video import PathOrUrl, Video, log_notice, open_video
 from asciicam.errors import AsciicamError, printable
-from asciicam.options import MAX_COLS, Background
+from asciicam.options import MAX_COLS, MAX_ROWS, Background
 from asciicam.outputs.screen import centred
 from asciicam.playback.player import Player
 from asciicam.render.frame import TextFrame
@@ -86,7 +86,8 @@ class AsciiVideo(Widget):
         self._looping = loop
         self._mute = mute
         self._on_notice = notify
-        self._renderer = Renderer(**{"cols": MAX_COLS, "mirror": camera is not None, **settings})
+        defaults: dict[str, Any] = {"cols": MAX_COLS, "max_rows": MAX_ROWS, "mirror": camera is not None}
+        self._renderer = Renderer(**defaults | settings)
         self._follows_theme = "background" not in settings
         self._opening: Future[Video] | None = None
         # What the controls asked for before there was a player.
@@ -219,7 +220,7 @@ class AsciiVideo(Widget):
         if self._picture_size is None:
             return 1  # room for a first frame, which tells the picture's shape
         cols = max(1, min(self._renderer.cols, width))
-        return replace(self._renderer, cols=cols).rows(self._picture_size)
+        return replace(self._renderer, cols=cols, fill=False, zoom=1).rows(self._picture_size)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._cells and self._cells.size != self.size:
@@ -234,9 +235,7 @@ class AsciiVideo(Widget):
             return Strip([Segment(text, self.rich_style)]).adjust_cell_length(width, self.rich_style)
         if self._cells is None or y >= self._cells.size[1]:
             return Strip.blank(width, self.rich_style)
-        colours = self._cells.colours
-        strip = row_strip(self._cells.glyphs[y], None if colours is None else colours[y], self.rich_style)
-        return strip.adjust_cell_length(width, self.rich_style)
+        return row_strip(self._cells, y, self.rich_style).adjust_cell_length(width, self.rich_style)
 
     def _error_lines(self, width: int) -> list[str]:
         return [line.plain for line in Text(printable(str(self.error))).wrap(self.app.console, max(1, width))]
@@ -255,7 +254,9 @@ class AsciiVideo(Widget):
             self.refresh(layout=True)
         before = self._cells
         # Textual brings colours down to what the terminal has, so it gets the ones that are meant to be seen.
-        self._cells = centred(replace(latest.text, colours=latest.text.shown_colours(), depth="truecolor"), self.size)
+        text = latest.text
+        shown = replace(text, colours=text.shown_colours(), backgrounds=text.shown_backgrounds(), depth="truecolor")
+        self._cells = centred(shown, self.size)
         if before is None or before.size != self._cells.size:
             self.refresh()
         elif changed_rows := np.flatnonzero(self._cells.differs_from(before).any(axis=1)).tolist():

@@ -8,6 +8,7 @@ import select
 import signal
 import struct
 import subprocess
+import sys
 import termios
 import time
 
@@ -20,7 +21,8 @@ KITTY_KEYBOARD = re.compile(rb"\x1b\[[<>]\d*u")  # pyte would print the `u`
 
 
 class Terminal:
-    def __init__(self, arguments, folder, size=(80, 24), env=None, stdin=None, command=COMMAND):
+    def __init__(self, arguments, folder, size=(80, 24), env=None, stdin=None, command=COMMAND, script=None):
+        command = [sys.executable, "-c", script] if script else command
         self.master, self.device = pty.openpty()
         self.modes, self.output = termios.tcgetattr(self.device), b""
         self.screen = pyte.Screen(*size)
@@ -29,6 +31,7 @@ class Terminal:
         environment = {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+            "ASCIICAM_CONFIG": os.devnull,
             "LANG": "C.UTF-8",
             "TERM": "xterm-256color",
             "COLORTERM": "truecolor",
@@ -67,6 +70,10 @@ class Terminal:
             assert time.monotonic() < deadline, f"never saw {wanted}:\n{self.text}"
             self.read()
         return self
+
+    def wait(self, seconds):
+        deadline = time.monotonic() + seconds
+        return self.until(lambda: time.monotonic() > deadline)
 
     def finish(self, how="q"):
         """Type a key, send a signal, or just wait; then give the exit status."""

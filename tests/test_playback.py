@@ -17,7 +17,8 @@ from asciicam.playback.recorder import Recorder
 from asciicam.playback.sinks import FrameLimit
 from asciicam.playback.snapshots import Snapshots
 from asciicam.playback.speaker import Speaker
-from asciicam.playback.worker import fitted_cols
+from asciicam.playback.worker import RenderWorker
+from asciicam.render.framing import framing
 from asciicam.sources.base import SAMPLE_RATE, SOUND_LEAD, Sound, Source
 from asciicam.sources.opening import open_source
 from tests import servers
@@ -180,6 +181,30 @@ def test_muting_silences_the_device():
     assert not speaker.fill(100).any()
 
 
+def test_the_volume_scales_the_samples():
+    clock = Clock()
+    speaker = Speaker(clock, lambda _: nullcontext(0), print)
+    speaker.add(LONG_TONE, clock.generation)
+    clock.set_rate(1)
+    for change, level in [(10, 1000), (-60, 400), (-60, 0)]:
+        speaker.change_volume(change)
+        assert speaker.fill(100).max() == level
+
+
+def test_a_frame_rate_limit_drops_frames_but_never_the_last(play, counting):
+    drawn = []
+    began = time.monotonic()
+    shows(play(counting, start=1, max_fps=4, sinks=[drawn.append]), 49)
+    assert len(drawn) <= 3 + 4 * (time.monotonic() - began)
+
+
+def test_zooming_asks_the_source_for_more_pixels(play):
+    source, asked = Scripted(), []
+    source.want_width = asked.append
+    play(source, paused=True).worker.adjust(zoom=3)
+    until(lambda: asked[-1:] == [3 * 20 * 4])
+
+
 def test_muting_while_the_device_opens_is_silent():
     def slow_device(_):
         speaker.toggle_mute()
@@ -248,9 +273,9 @@ def test_a_source_that_asks_to_loop_loops(play):
 def test_a_recording_has_the_sound_and_survives_seeks_and_resizes(play, beeps, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     said = []
-    with open_source(str(beeps), print) as source, Recorder(source, said.append) as recorder:
+    with open_source(str(beeps), print) as source, Recorder(said.append) as recorder:
         player = play(source, paused=True, sinks=[recorder.add_frame], sound_sinks=[recorder.add_sound])
-        recorder.toggle(player.latest)
+        recorder.start(player.latest, "title", has_sound=True)
         player.transport.toggle_pause()
         until(lambda: player.latest.frame.time > 0.8)
         player.worker.adjust(cols=12)
@@ -267,14 +292,16 @@ def test_a_recording_has_the_sound_and_survives_seeks_and_resizes(play, beeps, t
 def test_a_frame_is_saved_on_another_thread(play, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     savers = []
-    with Snapshots("title", lambda _: savers.append(threading.current_thread())) as snapshots:
-        snapshots.save(play(Scripted(), paused=True).latest)
+    with Snapshots(lambda _: savers.append(threading.current_thread())) as snapshots:
+        snapshots.save(play(Scripted(), paused=True).latest, "title")
     assert sorted(path.suffix for path in tmp_path.iterdir()) == [".png", ".txt"]
     assert len(savers) == 1 and threading.current_thread() not in savers
 
 
 @given(*[st.tuples(st.integers(1, 500), st.integers(1, 150))] * 2, st.floats(0.5, 4))
 def test_the_fitted_grid_is_the_largest_that_fits(picture, area, aspect):
-    cols = fitted_cols(Renderer(1000, cell_aspect=aspect), picture, area)
+    worker = RenderWorker(Renderer(1000, cell_aspect=aspect), print, print)
+    worker.resize(area)
+    cols, _ = framing(worker.boxed, picture).grid
     assert cols <= area[0] and (cols == 1 or Renderer(cols, cell_aspect=aspect).rows(picture) <= area[1])
     assert cols == area[0] or (cols + 1) * picture[1] / picture[0] / aspect > area[1]

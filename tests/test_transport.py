@@ -147,6 +147,22 @@ def test_frames_come_on_time_at_any_speed():
     assert rig.shown[-1] == pytest.approx(4)
 
 
+def test_with_an_end_it_stops_there_and_loops_from_the_start():
+    rig = Rig(Scripted(has_sound=True), start=2, end=2.5)
+    heard = []
+    rig.on_sound = lambda sound, _: heard.append(sound.end)
+    rig.play(0.49)
+    assert not rig.transport.ended
+    rig.play(1)
+    stretch = [index / RATE for index in range(50, 63)]
+    assert rig.transport.ended and rig.shown == stretch and heard[-1] == pytest.approx(2.5, abs=1e-4)
+    rig.transport.toggle_loop()
+    rig.play(0.99)
+    assert rig.shown == stretch * 3
+    rig.transport.seek(99)
+    assert rig.transport.clock.time == rig.transport.duration == 2.5
+
+
 def test_a_seek_during_a_seek_does_not_race_to_the_end():
     rig = Rig(Scripted())
     rig.play(1)

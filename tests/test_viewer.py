@@ -3,7 +3,6 @@
 import random
 import re
 import signal
-import sys
 from pathlib import Path
 
 import av
@@ -14,7 +13,6 @@ from PIL import Image
 from asciicam import Renderer
 from asciicam.outputs.screen import centred
 from asciicam.ui import keys
-from asciicam.ui.app import Viewer
 from tests import servers
 from tests.media import disc, frames_of, numbered, write_clip
 
@@ -41,16 +39,18 @@ def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, 
         ("\x1b[57412;;45u", 54, {}),
         ("\x1b[57412;129;45u\x1b[57412u\x1b[57413;129;43u", 50, {}),
         ("\x1b[57415;;61u", 55, {}),
-        ("0t", 59, {"style": "shaded"}),
+        ("0t", 59, {"style": "comic"}),
+        ("t", 59, {"style": "shaded"}),
+        ("t", 59, {"style": "painted"}),
         ("t\x1b[A", 59, {"detail": 1}),
     ]:
         viewer.type(typed)
         wait_for_picture(viewer, cols, **settings)
     viewer.type("\x1b[B?")
-    viewer.until("fit the terminal").type("t")
-    viewer.until(lambda: "@@@@" in viewer.text or "BBBB" in viewer.text)
+    viewer.until("fit the terminal").type("tt")
+    viewer.until("shaded").wait(0.2)
     assert "fit the terminal" in viewer.text
-    viewer.type("t?")
+    viewer.type("tt?")
     wait_for_picture(viewer, 59)
     viewer.resize(1, 1)
     viewer.read(0.3)
@@ -158,7 +158,7 @@ def test_ctrl_z_gives_the_terminal_back_until_fg(terminal, photo):
 def test_a_bug_of_ours_restores_the_terminal(terminal, broken):
     patch = f"from unittest import mock; mock.patch('asciicam.{broken}', side_effect=KeyError('oops')).start()"
     script = f"{patch}; from asciicam import cli; cli.main()"
-    viewer = terminal("--demo", command=[sys.executable, "-c", script])
+    viewer = terminal("--demo", script=script)
     assert viewer.finish(None) == 1 and viewer.restored and b"oops" in viewer.output
 
 
@@ -181,7 +181,7 @@ def test_late_answers_are_adopted_and_press_no_keys(terminal, photo, tmp_path):
     ],
 )
 def test_it_uses_what_the_terminal_has(terminal, env, present, absent):
-    viewer = terminal("--demo", env=env).until("fps")
+    viewer = terminal("--demo", "--style", "lines", env=env).until("fps")
     viewer.type("?e")
     viewer.until("next network").until("edges")
     assert re.search(present, viewer.output) and not re.search(absent, viewer.output)
@@ -208,10 +208,9 @@ def test_held_down_keys(terminal, clip):
 
 
 def test_any_keys_leave_it_alive(terminal, clip):
-    named = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "space": " "}
-    labels = [binding.key_display for binding in keys.PICTURE + keys.PLAYBACK]
+    named = ["\x1b[" + code for code in ("A", "B", "C", "D", "1;2A", "1;2B", "1;2C", "1;2D", "5~", "6~", "H")]
     # `n` would keep the test waiting for a deep network.
-    typed = [named.get(label, label) for label in labels if label not in ("q", "n")] * 4
+    typed = [*named, *"+-zZw0tcefhsr ,.[]<>lm/*j#?"] * 4
     random.Random(0).shuffle(typed)
     viewer = terminal(clip).until("fps")
     for key in typed:
@@ -220,12 +219,11 @@ def test_any_keys_leave_it_alive(terminal, clip):
     assert viewer.finish() == 0 and viewer.restored
 
 
-def test_every_key_has_an_action_and_a_place_in_the_help(terminal, photo):
-    assert all(hasattr(Viewer, f"action_{binding.action.partition('(')[0]}") for binding in keys.BINDINGS)
+def test_every_key_has_a_place_in_the_help(terminal, photo):
     viewer = terminal(photo).until("t style  + - size  c colour  s save  ? help  q quit")
     viewer.type("?")
     viewer.until("+ -  more, fewer columns").until("q  quit")
-    assert all(binding.tooltip in viewer.text for binding in keys.PICTURE + keys.PLAYBACK)
+    assert all("  ".join(row.legend) in viewer.text for row in keys.PICTURE + keys.PLAYBACK)
     viewer.type("\x1b")
     wait_for_picture(viewer, 59)
 

@@ -117,6 +117,26 @@ def test_every_character_has_its_own_colour(tmp_path):
     run(Host(video), check, size=(30, 10))
 
 
+def test_backgrounds_fill_the_picture_and_no_more(tmp_path):
+    Image.fromarray(quadrants()).save(path := tmp_path / "colours.png")
+    video = AsciiVideo(path, style="painted", cols=30)
+
+    async def check(_):
+        await until(lambda: video.frame and lines(video) == centred(video.frame, (34, 10)).text.splitlines())
+        await until(lambda: len(video.render_line(0)) > 2)
+        for y in range(10):
+            colours = [segment.style.bgcolor for segment in video.render_line(y) for _ in segment.text]
+            assert [list(colour.triplet) for colour in colours[2:-2]] == video.frame.backgrounds[y, :, :3].tolist()
+            assert set(colours[:2] + colours[-2:]) == {video.rich_style.bgcolor}
+
+    run(Host(video), check, size=(34, 10))
+
+
+def test_it_can_fill_its_area(photo):
+    video = AsciiVideo(photo, fill=True)
+    run(Host(video), lambda _: shows(video, (80, 24), 80, max_rows=24, fill=True))
+
+
 def test_it_plays_pauses_and_seeks_and_its_threads_end_with_it(clip):
     others = our_threads()
     removed = AsciiVideo(clip, loop=True)

@@ -1,64 +1,135 @@
 """Running in the viewer."""
 
 import os
+import signal
 from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import TYPE_CHECKING
 
 from asciicam.cli import environment, tuning
 from asciicam.cli.objects import make_renderer, make_video
+from asciicam.convert.signals import exit_status
 from asciicam.errors import report
+from asciicam.outputs.base import Look
+from asciicam.playback.capture import Capture
 from asciicam.playback.player import Player
-from asciicam.playback.recorder import Recorder
+from asciicam.playback.playlist import Playlist
+from asciicam.playback.session import Session
 from asciicam.playback.sinks import FrameLimit
-from asciicam.playback.snapshots import Snapshots
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Source
 from asciicam.ui.app import Viewer
-from asciicam.ui.controls import FIT, Controls
+from asciicam.ui.controls import FIT_COLS, FIT_ROWS, Controls
 from asciicam.ui.messages import Messages
 from asciicam.ui.reports import Report
 
+if TYPE_CHECKING:
+    from asciicam.playback.broadcast import Broadcast
+
 CAMERA_COLS_PER_ROW = 8 / 3  # of a 4:3 picture, in cells twice as high as wide
+LEFT_BY_THE_USER = (0, exit_status(signal.SIGINT))
 
 
 def view(args: Namespace, screen: int) -> int:
     """Returns the exit status."""
     colour = environment.colour_depth() if environment.wants_colour() else "none"
-    renderer = make_renderer(args, FIT, colour, environment.background())
-    cols, rows = os.get_terminal_size(screen)
-    camera_cols = min(renderer.cols, cols, int(rows * CAMERA_COLS_PER_ROW))
+    renderer = make_renderer(args, FIT_COLS, colour, environment.background(), FIT_ROWS)
     messages = Messages()
-    # A file's damage is worth repeating afterwards, and that a camera was unplugged for a while is not.
-    notify = messages.keep if args.source else messages.say
     try:
-        with make_video(args, camera_cols, notify, reconnect=True) as video:
-            return _run_viewer(args, screen, video.source, renderer, messages)
+        with _broadcasting(args, messages) as broadcast:
+            playlist = _playlist(args, _camera_cols(renderer, screen), messages)
+            status = _play(args, screen, playlist, renderer, messages, broadcast)
     finally:
         for message in messages.kept:
             report(message)
+    return status or int(bool(playlist.failed or (broadcast and broadcast.failed)))
 
 
-def _run_viewer(args: Namespace, screen: int, source: Source, renderer: Renderer, messages: Messages) -> int:
-    loop = args.loop or args.demo
+def _play(
+    args: Namespace,
+    screen: int,
+    playlist: Playlist,
+    renderer: Renderer,
+    messages: Messages,
+    broadcast: "Broadcast | None",
+) -> int:
+    look = _look(args)
+    first = playlist.open_from(0, 1)
+    if first is None:
+        return 1
+    limit = FrameLimit(args.frames, lambda: viewer.call_soon(viewer.leave)) if args.frames else None
+
+    def make_player(source: Source, renderer: Renderer) -> Player:
+        loop = args.demo or (args.loop and not playlist.loop)
+        timing = {"start": args.start, "end": args.end, "max_fps": args.fps}
+        player = Player(source, renderer, messages.say, loop=loop, muted=args.mute, **timing)
+        player.speaker.volume = args.volume
+        capture.attach(player)
+        if broadcast:
+            broadcast.attach(player)
+            player.width_request.least = broadcast.wanted_width
+        if limit:
+            player.sinks.append(limit)
+        return player
+
     with (
-        # A recording is silent under --mute, unless the sound has been turned on since.
-        Recorder(source, messages.keep, lambda: not (args.mute and player.speaker.muted)) as recorder,
-        Snapshots(source.name, messages.keep) as snapshots,
-        Player(source, renderer, messages.say, start=args.start, loop=loop, muted=args.mute) as player,
+        Capture(messages.keep, look, silent=args.mute) as capture,
+        Session(playlist, first, renderer, make_player) as session,
     ):
-        viewer = Viewer(screen, player, _controls(args, player), recorder, snapshots, messages)
-        player.sinks.append(recorder.add_frame)
-        player.sound_sinks.append(recorder.add_sound)
-        if args.frames:
-            player.sinks.append(FrameLimit(args.frames, lambda: viewer.call_soon(viewer.leave)))
+        viewer = Viewer(screen, session, _controls(args, session), capture, messages)
+        viewer.on_air = lambda: broadcast is not None and not broadcast.failed
         tuning.before_drawing()
         viewer.run()
     if viewer.failure:
         raise viewer.failure
-    return viewer.return_code or 0
+    status = viewer.return_code or 0
+    player = session.player
+    if player.source.still and player.latest and status in LEFT_BY_THE_USER:
+        viewer.output.write(player.latest.text.ansi())
+    return status
 
 
-def _controls(args: Namespace, player: Player) -> Controls:
-    colour = player.worker.renderer.color
-    depth = environment.colour_depth() if colour == "none" else colour
+def _broadcasting(args: Namespace, messages: Messages) -> AbstractContextManager["Broadcast | None"]:
+    if not args.virtual_camera:
+        return nullcontext()
+    from asciicam.cli.calling import broadcasting
+
+    return broadcasting(args, messages.keep)
+
+
+def _look(args: Namespace) -> Look:
+    """A bad font is refused now, and not in the middle of a film."""
+    if args.font is None:
+        return Look(args.height)
+    from asciicam.outputs.typeface import checked_monospace
+
+    return Look(args.height, checked_monospace(args.font))
+
+
+def _playlist(args: Namespace, camera_cols: int, messages: Messages) -> Playlist:
+    # A file's damage is worth repeating afterwards, and that a camera was unplugged for a while is not.
+    notify = messages.keep if args.sources else messages.say
+
+    def open_source(name: str | None) -> Source:
+        return make_video(args, camera_cols, notify, reconnect=True, source=name).source
+
+    openers = [partial(open_source, name) for name in args.sources or [None]]
+    return Playlist(openers, messages.keep, loop=args.loop and len(openers) > 1)
+
+
+def _camera_cols(renderer: Renderer, screen: int) -> int:
+    """A guess, before the picture's shape is known."""
+    cols, rows = os.get_terminal_size(screen)
+    cols = min(renderer.cols, cols)
+    if not renderer.fill:
+        cols = min(cols, int(min(rows, renderer.max_rows or rows) * CAMERA_COLS_PER_ROW))
+    return cols
+
+
+def _controls(args: Namespace, session: Session) -> Controls:
+    renderer = session.player.worker.renderer
+    depth = environment.colour_depth() if renderer.color == "none" else renderer.color
     overrides = Report(None if args.background == "auto" else args.background, args.cell_aspect)
-    return Controls(player.worker, depth, overrides, fitting=not args.cols)
+    touring = args.demo and not args.style and renderer.model == Renderer.model
+    return Controls(session, depth, overrides, fitting=not args.cols, touring=touring)

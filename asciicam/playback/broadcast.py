@@ -1,6 +1,6 @@
 """Sending what is shown to a virtual camera, at a steady rate.
 
-    player -> a sink draws the frame as others are to see it -> a thread sends the newest drawing, over and over
+player -> a sink draws the frame as others are to see it -> a thread sends the newest drawing, over and over
 """
 
 import threading

@@ -1,8 +1,11 @@
 """Where playback is, in the source's time."""
 
+import itertools
 import threading
 from collections.abc import Callable
 from time import monotonic
+
+_GENERATIONS = itertools.count(1)  # shared, so that what outlasts a player can tell its frames from the next one's
 
 
 class Clock:
@@ -11,7 +14,7 @@ class Clock:
     def __init__(self, now: Callable[[], float] = monotonic) -> None:
         self.now = now  # the wall clock
         self.rate = 0.0  # seconds of the source per second; 0 while it stands still
-        self.generation = 0  # counts the jumps; frames and sound that were read before the last one are stale
+        self.generation = 0  # rises with each jump; frames and sound that were read before the last one are stale
         self._time = 0.0
         self._measured_at = now()
         self._lock = threading.RLock()  # a signal's handler may come between any two lines
@@ -25,7 +28,7 @@ class Clock:
         """Stand still at `time`, and begin a new generation."""
         with self._lock:
             self.rate = 0
-            self.generation += 1
+            self.generation = next(_GENERATIONS)
             self.set_time(time)
 
     def set_time(self, time: float) -> None:

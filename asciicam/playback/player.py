@@ -13,7 +13,7 @@ from typing import Self
 
 from asciicam.convert.notices import RendererNotices
 from asciicam.playback.clock import Clock
-from asciicam.playback.sinks import LeadEstimate, Sink, SoundSink
+from asciicam.playback.sinks import LeadEstimate, Sink, SoundSink, WidthRequest
 from asciicam.playback.sound_device import OutputDevice, system_device
 from asciicam.playback.speaker import Speaker
 from asciicam.playback.transport import Transport
@@ -22,7 +22,7 @@ from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Frame, Notify, Sound, Source
 
 JOIN_SECONDS = 0.1  # for each thread; one that is stuck in a camera or a stream ends when it wakes
-HELD_SECONDS = 1.0  # a frame that has been on show for longer is a picture that stands still
+HELD_SECONDS = 0.5  # a frame that has been on show for longer is a picture that stands still
 
 
 class Player:
@@ -35,6 +35,8 @@ class Player:
         notify: Notify,
         *,
         start: float = 0,
+        end: float | None = None,
+        max_fps: float | None = None,
         loop: bool = False,
         muted: bool = False,
         device: OutputDevice = system_device,
@@ -42,14 +44,20 @@ class Player:
         clock = Clock()
         notices = RendererNotices(notify)
         self.source = source
-        self.transport = Transport(source, self, clock, start, loop)
-        self.worker = RenderWorker(renderer, self._on_rendered, self._on_progress)
+        self.transport = Transport(source, self, clock, start, loop, end)
+        self.worker = RenderWorker(renderer, self._on_rendered, self._on_progress, max_fps)
         self.speaker = Speaker(clock, device, notify, muted)
-        self.sinks: list[Sink] = [LeadEstimate(self.transport), lambda rendered: notices.check(rendered.renderer)]
+        self.width_request = WidthRequest(source)
+        self.sinks: list[Sink] = [
+            LeadEstimate(self.transport),
+            self.width_request,
+            lambda rendered: notices.check(rendered.renderer),
+        ]
         self.sound_sinks: list[SoundSink] = [self.speaker.add]
         self.latest: Rendered | None = None
         self.progress: float | None = None  # the share done of a slow frame
         self.on_change: Callable[[], None] = lambda: None  # of `latest` or `progress`, or the end is reached
+        self.on_finish: Callable[[], None] = lambda: None  # the end is reached, and it does not loop
         self.on_failure: Callable[[Exception], None] = lambda _: None
         self._threads: list[threading.Thread] = []
         self._newest: Frame | None = None  # that the worker was given
@@ -63,14 +71,31 @@ class Player:
 
     @property
     def held(self) -> Rendered | None:
-        """`latest`, moved to the present time, if its picture stands still while the sound goes on."""
+        """`latest`, moved to the present time, if its picture stands still while that goes on."""
         latest = self.latest
-        time = min(self.transport.clock.time, self._sound_end)
+        time = self.transport.clock.time
+        if self.source.has_sound:
+            time = min(time, self._sound_end)
         if latest is None or latest.frame is not self._newest or latest.generation != self.transport.clock.generation:
             return None
         if self.source.live or time < latest.frame.time + HELD_SECONDS:
             return None
         return latest._replace(frame=replace(latest.frame, time=time, duration=0))
+
+    @property
+    def caption(self) -> str:
+        """The subtitle that belongs on the screen now."""
+        latest = self.latest
+        clock = self.transport.clock
+        time = clock.time
+        if latest and latest.generation == clock.generation:
+            # A frame is drawn a little early, and a live source's clock runs on behind a pause.
+            time = latest.frame.time if self.source.live else max(time, latest.frame.time)
+        return self.source.subtitles.at(time)
+
+    def captioned(self, rendered: Rendered) -> Rendered:
+        caption = self.caption
+        return rendered._replace(text=replace(rendered.text, caption=caption)) if caption else rendered
 
     def start(self) -> None:
         for name, work in (("transport", self._play), ("worker", self.worker.run)):
@@ -95,6 +120,8 @@ class Player:
 
     def on_end(self) -> None:
         self.on_change()
+        if self.transport.ended:
+            self.on_finish()
 
     def _on_rendered(self, rendered: Rendered) -> None:
         self.latest = rendered

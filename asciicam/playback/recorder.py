@@ -4,16 +4,16 @@ import math
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from asciicam.errors import AsciicamError
-from asciicam.outputs.base import Writer
+from asciicam.outputs.base import Look, Writer
 from asciicam.outputs.files import fresh_name, saving
 from asciicam.playback.worker import Rendered
-from asciicam.sources.base import Notify, Sound, Source
+from asciicam.sources.base import Notify, Sound
 
 MAX_WAITING_FRAMES = 10  # beyond this the viewer waits for the encoder
 MAX_WAITING_SOUNDS = 3000  # about a minute
@@ -23,10 +23,8 @@ POLL_SECONDS = 0.05  # how soon a thread that waits on the queue notices a stop
 class Recorder:
     """A sink for frames and sound, which is switched on and off. Leaving its `with` block completes the files."""
 
-    def __init__(self, source: Source, announce: Notify, with_sound: Callable[[], bool] = lambda: True) -> None:
-        """`with_sound` is asked as each recording starts."""
-        self._source = source
-        self._with_sound = with_sound
+    def __init__(self, announce: Notify, look: Look | None = None) -> None:
+        self._look = look
         self._lock = threading.Lock()  # frames come from the worker, and from the viewer while a picture is held
         self._announce = announce
         self._recordings: list[_Recording] = []
@@ -45,15 +43,18 @@ class Recorder:
     def active(self) -> bool:
         return bool(self._recordings) and self._recordings[-1].active
 
-    def toggle(self, shown: Rendered) -> None:
-        """Stop, or start a new file with the frame that is on show."""
-        if self.active:
-            self._recordings[-1].stop()
-            return
+    def start(self, shown: Rendered, title: str, has_sound: bool) -> None:
+        """A new file, which begins with the frame that is on show."""
         path = fresh_name(".mp4", taken=[recording.path for recording in self._recordings])
-        recording = _Recording(path, self._source.name, self._source.has_sound and self._with_sound(), self._announce)
+        opening = saving(path, title, notify=self._announce, look=self._look)
+        recording = _Recording(path, opening, has_sound, self._announce)
         recording.add(shown, [])
         self._recordings.append(recording)
+
+    def stop(self) -> None:
+        """Returns at once. The file is completed on its own thread."""
+        if self._recordings:
+            self._recordings[-1].stop()
 
     def add_sound(self, sound: Sound, generation: int) -> None:
         self._sounds.append((sound, generation))
@@ -81,10 +82,12 @@ class Recorder:
 class _Recording:
     """One file, written on its own thread."""
 
-    def __init__(self, path: Path, title: str, has_sound: bool, announce: Notify) -> None:
+    def __init__(
+        self, path: Path, opening: AbstractContextManager[Writer[Any]], has_sound: bool, announce: Notify
+    ) -> None:
         self.path = path
         self.active = True
-        self._title = title
+        self._opening = opening
         self._has_sound = has_sound
         self._announce = announce
         self._queue: queue.Queue[tuple[Rendered, list[Sound]]] = queue.Queue(MAX_WAITING_FRAMES)
@@ -105,7 +108,7 @@ class _Recording:
 
     def _run(self) -> None:
         try:
-            with saving(self.path, self._title, notify=self._announce) as writer:
+            with self._opening as writer:
                 writer.has_sound = self._has_sound
                 self._write(writer)
             self._announce(f"saved {self.path}")

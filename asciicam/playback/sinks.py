@@ -7,12 +7,15 @@ from typing import TypeAlias
 
 from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Rendered
-from asciicam.sources.base import Sound
+from asciicam.render.framing import framing
+from asciicam.render.renderer import Renderer
+from asciicam.sources.base import Sound, Source
 
 Sink: TypeAlias = Callable[[Rendered], None]  # called on the worker's thread, which waits for it
 SoundSink: TypeAlias = Callable[[Sound, int], None]  # called on the transport's, with the generation
 
 TIMED_FRAMES = 3  # the fewest whose median ignores one slow frame
+PIXELS_PER_COLUMN = 4  # beyond which a drawing gains little
 
 
 class LeadEstimate:
@@ -25,6 +28,22 @@ class LeadEstimate:
     def __call__(self, rendered: Rendered) -> None:
         self._seconds.append(rendered.seconds)
         self._transport.lead = median_low(self._seconds)
+
+
+class WidthRequest:
+    """Tells the source how many pixels the drawing could use, so that a camera shows more as it is zoomed."""
+
+    def __init__(self, source: Source) -> None:
+        self.least = 0  # pixels that something else needs
+        self._source = source
+        self._renderer: Renderer | None = None
+
+    def __call__(self, rendered: Rendered) -> None:
+        # A crop is in pixels, so in another mode it would show another part.
+        if rendered.renderer is not self._renderer and rendered.renderer.crop is None:
+            self._renderer = rendered.renderer
+            (cols, _), window, _ = framing(rendered.renderer, rendered.frame.image.size)
+            self._source.want_width(max(self.least, round(cols * PIXELS_PER_COLUMN / (window.right - window.left))))
 
 
 class FrameLimit:

@@ -2,21 +2,20 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 from asciicam.errors import AsciicamError
+from asciicam.outputs.base import Look
 from asciicam.outputs.files import fresh_name, saving
 from asciicam.playback.worker import Rendered
-from asciicam.render.frame import TextFrame
 from asciicam.sources.base import Notify
 
 
 class Snapshots:
     """Leaving its `with` block waits for the frames that are still being saved."""
 
-    def __init__(self, title: str, announce: Notify) -> None:
-        self._title = title
+    def __init__(self, announce: Notify, look: Look | None = None) -> None:
+        self._look = look
         self._announce = announce
         # One at a time, so that no two choose the same name.
         self._executor = ThreadPoolExecutor(1, "asciicam-snapshots")
@@ -30,26 +29,23 @@ class Snapshots:
         for save in self._saves:
             save.result()  # a bug would otherwise go unseen
 
-    def save(self, rendered: Rendered) -> None:
+    def save(self, rendered: Rendered, title: str) -> None:
         """Returns at once. The files' names, or what went wrong, are announced."""
-        self._saves.append(self._executor.submit(self._save, rendered))
+        self._saves.append(self._executor.submit(self._save, rendered, title))
 
-    def _save(self, rendered: Rendered) -> None:
+    def _save(self, rendered: Rendered, title: str) -> None:
         picture_path = fresh_name(".png")
-        # Shading in colour keeps its tones in the colours, so plain text would lose them.
-        if rendered.renderer.artist.tones_in_colour:
+        # Plain text would lose the tones that are in the colours.
+        if rendered.renderer.artist.tones_in_colour or rendered.text.backgrounds is not None:
             text_path = picture_path.with_suffix(".ans")
             text = rendered.text
         else:
             text_path = picture_path.with_suffix(".txt")
             text = replace(rendered.text, colours=None)
         try:
-            self._write(picture_path, rendered.text)
-            self._write(text_path, text)
+            for path, frame in ((picture_path, rendered.text), (text_path, text)):
+                with saving(path, title, look=self._look) as writer:
+                    writer.add_frame(frame)
             self._announce(f"saved {picture_path} and {text_path}")
         except AsciicamError as error:
             self._announce(str(error))
-
-    def _write(self, path: Path, frame: TextFrame) -> None:
-        with saving(path, self._title) as writer:
-            writer.add_frame(frame)

@@ -11,12 +11,15 @@ from asciicam.playback.sound_device import OutputDevice
 from asciicam.playback.sound_queue import SoundQueue
 from asciicam.sources.base import Notify, Sound
 
+FULL_VOLUME = 100  # percent
+
 
 class Speaker:
     """Opens its device at the first sound that is not muted, and closes it when its `with` block ends."""
 
     def __init__(self, clock: Clock, device: OutputDevice, notify: Notify, muted: bool = False) -> None:
         self.muted = muted
+        self.volume = FULL_VOLUME
         self._queue = SoundQueue(clock)
         self._device = device
         self._notify = notify
@@ -34,6 +37,9 @@ class Speaker:
     def toggle_mute(self) -> None:
         self.muted = not self.muted
 
+    def change_volume(self, percent: int) -> None:
+        self.volume = max(0, min(self.volume + percent, FULL_VOLUME))
+
     def add(self, sound: Sound, generation: int) -> None:
         """Blocks while the device opens."""
         if not (self._tried or self.muted):
@@ -46,7 +52,7 @@ class Speaker:
         samples = np.zeros((count, 2), np.int16)
         due = self._queue.take(count, self._latency or 0)  # also when muted, so that it keeps its place
         if not self.muted:
-            samples[: len(due)] = due
+            samples[: len(due)] = due * (self.volume / FULL_VOLUME)
         return samples
 
     def _open(self) -> None:

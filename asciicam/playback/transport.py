@@ -47,7 +47,16 @@ class Listener(Protocol):
 class Transport:
     """One thread calls `run`. The controls may be used from any other, and only change the state."""
 
-    def __init__(self, source: Source, listener: Listener, clock: Clock, start: float = 0, loop: bool = False) -> None:
+    def __init__(
+        self,
+        source: Source,
+        listener: Listener,
+        clock: Clock,
+        start: float = 0,
+        loop: bool = False,
+        end: float | None = None,
+    ) -> None:
+        """With an `end`, what is played again is the stretch from `start` to it."""
         self.source = source
         self.clock = clock
         self.state = State.SEEKING
@@ -56,6 +65,8 @@ class Transport:
         self.speed = 1.0
         self.lead = 0.0  # how long a frame takes to reach the screen, and so how early it is handed over
         self._listener = listener
+        self._beginning = 0 if end is None else start
+        self._stop = math.inf if end is None else end
         self._changed = threading.Condition()
         self._controlled = False  # since the thread last looked
         self._resumed_state = State.SEEKING
@@ -70,13 +81,24 @@ class Transport:
     def ended(self) -> bool:
         return self.state is State.ENDED
 
+    @property
+    def duration(self) -> float | None:
+        """Until the end, if the source knows its own."""
+        return min(self.source.duration, self._stop) if self.source.duration else None
+
     # The controls.
 
     def seek(self, time: float) -> None:
         with self._control():
             if self._can_seek():
                 self._steps = 0
-                self._jump(max(0, min(time, self.source.duration or time)))
+                self._jump(max(0, min(time, self.duration or self._stop)))
+
+    def skip(self, seconds: float) -> None:
+        self.seek(self.clock.time + seconds)
+
+    def rewind(self) -> None:
+        self.seek(self._beginning)
 
     def step(self, frames: int) -> None:
         """Pause, and go that many frames on or back."""
@@ -93,13 +115,13 @@ class Transport:
             self._steps = 0
             self._set_paused(not (self.paused or self.ended))
             if self.ended:
-                self.seek(0)
+                self.rewind()
 
     def toggle_loop(self) -> None:
         with self._control():
             self.loop = not self.loop
             if self.loop and self.ended:
-                self.seek(0)
+                self.rewind()
 
     def change_speed(self, notches: int) -> None:
         with self._control():
@@ -189,7 +211,7 @@ class Transport:
             return None
         if self._reading is None or self._reading.generation != generation:
             self._stop_reading()
-            self._reading = Reading(self.source, start, generation)
+            self._reading = Reading(self.source, start, generation, self._stop)
         return self._reading
 
     def _stop_reading(self) -> None:
@@ -246,7 +268,7 @@ class Transport:
     def _reach_end(self, reading: Reading) -> None:
         self._steps = min(self._steps, 0)
         if self.loop and self._can_seek() and self.state is not State.SEEKING and not self._steps:
-            self._jump(0)
+            self._jump(self._beginning)
         else:
             self._enter(State.ENDED)
             self.clock.set_time(reading.end)

@@ -1,32 +1,39 @@
-"""The viewer: wires keys and signals to the player, and the player's frames to the widgets."""
+"""The viewer: wires keys and signals to the session, and the session's frames to the terminal."""
 
 import asyncio
 import signal
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, ClassVar
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from asciicam.convert.signals import STOP_SIGNALS, exit_status
-from asciicam.playback.player import Player
-from asciicam.playback.recorder import Recorder
-from asciicam.playback.snapshots import Snapshots
+from asciicam.playback.capture import Capture
+from asciicam.playback.session import Session
+from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Rendered
 from asciicam.ui import bars, keys
 from asciicam.ui.adapter import TerminalApp
 from asciicam.ui.canvas import Canvas
 from asciicam.ui.controls import Controls
-from asciicam.ui.dots import as_dots
 from asciicam.ui.help import HelpPanel
 from asciicam.ui.messages import Messages
+from asciicam.ui.painter import Painter
+from asciicam.ui.remote import Remote
 from asciicam.ui.reports import Report
+from asciicam.ui.scene import Stage
+from asciicam.ui.zoom import Zoom
 
 BAR_ROWS = 2
-BAR_REFRESH_SECONDS = 0.5
-HELD_FRAME_SECONDS = 0.5  # between the recorded copies of a picture that stands still
+
+# All in seconds.
+REFRESH_SECONDS = 0.5  # of the bars, and of a recording whose picture stands still
+CAPTION_SECONDS = 0.05  # between looks at the subtitles, which may change while the picture does not
+TOUR_SECONDS = 4  # for each style
 RELEASE_SECONDS = 1  # how long Ctrl-Z waits for a camera or a live stream to be let go
 
 
@@ -36,47 +43,56 @@ class Viewer(TerminalApp, inherit_bindings=False):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [*keys.BINDINGS]
 
-    def __init__(
-        self,
-        screen: int,
-        player: Player,
-        controls: Controls,
-        recorder: Recorder,
-        snapshots: Snapshots,
-        messages: Messages,
-    ) -> None:
+    # What the keys act on.
+    session: Session
+    controls: Controls
+    capture: Capture
+    zoom: Zoom
+    remote: Remote
+    stage: Stage
+    help: HelpPanel
+
+    def __init__(self, screen: int, session: Session, controls: Controls, capture: Capture, messages: Messages) -> None:
         super().__init__(screen)
         self.theme = "ansi-dark"
         self.failure: Exception | None = None
-        self._player = player
-        self._controls = controls
-        self._recorder = recorder
-        self._snapshots = snapshots
+        self.on_air: Callable[[], bool] = lambda: False
+        self.session = session
+        self.controls = controls
+        self.capture = capture
+        self.zoom = Zoom(session)
+        self.remote = Remote(session, self.zoom, messages.say)
+        self.stage = Stage(session, messages, self.output)
+        self.help = HelpPanel(self.output.unicode)
         self._messages = messages
-        symbols = bars.UNICODE if self.output.unicode else bars.ASCII
-        self._help = HelpPanel(self.output.unicode)
-        self._canvas = Canvas(self._help, self.write_to_terminal)
-        self._status = bars.StatusLine(player, symbols)
-        self._hints = bars.HintLine(player, symbols)
-        self._shown: Rendered | None = None
-        self._showing_edges = False
+        self._painter = Painter(self.stage.scene, self.write_to_terminal, self.call_soon)
+        self._status = bars.StatusLine(session, self.output.unicode)
+        self._hints = bars.HintLine(session, self.output.unicode)
+        self._last_frame: Rendered | None = None
+        self._last_caption = ""
+
+    @property
+    def transport(self) -> Transport:
+        return self.session.player.transport
 
     def compose(self) -> ComposeResult:
-        yield from (self._canvas, self._status, self._hints, self._help)
+        yield from (Canvas(self.zoom), self._status, self._hints, self.help)
 
     def leave(self, status: int = 0, failure: Exception | None = None) -> None:
+        self._painter.stop()
         self.output.leaving = True
         self.failure = self.failure or failure
-        self._player.transport.close()
+        self.transport.close()
         self.exit(return_code=status)
 
-    def call_soon(self, action: Callable[..., None], *arguments: object) -> None:
+    def call_soon(self, action: Callable[[], None]) -> None:
         """On the viewer's thread, from any thread or a signal's handler. Never waits."""
 
         def guarded() -> None:
             # Outside Textual's message handlers, a bug would otherwise only freeze the picture.
             try:
-                action(*arguments)
+                if not self.output.leaving:
+                    action()
             except Exception as bug:
                 self.leave(failure=bug)
 
@@ -89,135 +105,87 @@ class Viewer(TerminalApp, inherit_bindings=False):
         """Before the terminal is touched, so that a signal never finds it half set up."""
         self._event_loop = asyncio.get_running_loop()
         for number in STOP_SIGNALS:
-            signal.signal(number, lambda number, _: self.call_soon(self.leave, exit_status(number)))
+            signal.signal(number, lambda number, _: self.call_soon(partial(self.leave, exit_status(number))))
 
     def on_mount(self) -> None:
-        self._player.on_change = lambda: self.call_soon(self._show_latest)
-        self._player.on_failure = lambda failure: self.call_soon(self.leave, 0, failure)
-        self._messages.on_change = lambda: self.call_soon(self._refresh_bars)
-        self.set_interval(BAR_REFRESH_SECONDS, self._refresh_bars)
-        self.set_interval(HELD_FRAME_SECONDS, self._record_held_frame)
-        self._player.start()
+        self._messages.on_change = lambda: self.call_soon(self._show)
+        self._caption_timer = self.set_interval(CAPTION_SECONDS, self._follow_caption, pause=True)
+        self.set_interval(REFRESH_SECONDS, self._show)
+        self.set_interval(REFRESH_SECONDS, self.capture.record_held_frame)
+        if self.controls.touring:
+            self.set_interval(TOUR_SECONDS, self.controls.continue_tour)
+        self.session.start(self)
 
     def on_resize(self, event: events.Resize) -> None:
-        self._player.worker.resize((event.size.width, max(1, event.size.height - BAR_ROWS)))
-        self.call_after_refresh(self._refresh_bars)
+        self._fit(*event.size)
 
-    def textual_drew(self, top_row: int) -> None:
-        if top_row < self._canvas.size.height:
-            self._canvas.repaint()
+    def textual_draws(self, top_row: int) -> AbstractContextManager[object]:
+        over_picture = top_row < self.session.player.worker.area[1]
+        return self._painter.painted_over(self.help.covered) if over_picture else nullcontext()
 
     def terminal_reported(self, report: Report) -> None:
-        self._controls.adopt(report)
+        self.controls.adopt(report)
 
     def suspending(self) -> None:
-        self._player.transport.suspend(RELEASE_SECONDS)
+        self.transport.suspend(RELEASE_SECONDS)
+
+    def losing_terminal(self) -> None:
+        self._painter.stop()
 
     def resumed(self) -> None:
-        self._player.transport.resume()
+        self._painter.resume()
+        self.transport.resume()
         for widget in self.screen.children:
             widget.refresh()
 
-    # What the keys do.
-
-    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+    def action_press(self, index: int) -> None:
         """Any key clears the message away, and what it changes shows at once."""
         self._messages.dismiss()
-        handled = await super().run_action(*arguments, **options)
-        self._refresh_bars()
-        return handled
+        keys.KEYS[index].action(self)
+        self._show()
 
-    def action_change_cols(self, direction: int) -> None:
-        self._controls.change_cols(direction)
+    def toggle_bars(self) -> None:
+        self.stage.bare = not self.stage.bare
+        self._fit(*self.size)
+        for bar in (self._status, self._hints):
+            bar.display = not self.stage.bare
 
-    def action_fit(self) -> None:
-        self._controls.fit()
+    # What the session tells us.
 
-    def action_next_style(self) -> None:
-        self._controls.next_style()
+    def player_changed(self) -> None:
+        """On the player's threads. While frames only follow one another, the viewer's own thread is left asleep."""
+        self._painter.update()
+        latest = self.session.player.latest
+        before = self._last_frame
+        self._last_frame = latest
+        if not (latest and before and latest is not before and latest.renderer is before.renderer):
+            self.call_soon(self._show)
 
-    def action_toggle_colour(self) -> None:
-        self._controls.toggle_colour()
-
-    def action_change_detail(self, direction: int) -> None:
-        self._controls.change_detail(direction)
-
-    def action_next_network(self) -> None:
-        self._controls.next_network()
-
-    def action_toggle_mirror(self) -> None:
-        self._controls.toggle_mirror()
-
-    def action_toggle_edges(self) -> None:
-        self._showing_edges = not self._showing_edges
-        self._shown = None
-        self._show_latest()
-
-    def action_save_frame(self) -> None:
-        if self._player.latest:
-            self._snapshots.save(self._player.latest)
-
-    def action_toggle_recording(self) -> None:
-        if self._player.latest:
-            self._record_held_frame()
-            self._recorder.toggle(self._player.held or self._player.latest)
-
-    def action_toggle_pause(self) -> None:
-        self._player.transport.toggle_pause()
-
-    def action_skip(self, seconds: float) -> None:
-        self._player.transport.seek(self._player.transport.clock.time + seconds)
-
-    def action_step(self, frames: int) -> None:
-        self._player.transport.step(frames)
-
-    def action_change_speed(self, notches: int) -> None:
-        self._player.transport.change_speed(notches)
-
-    def action_toggle_loop(self) -> None:
-        self._player.transport.toggle_loop()
-
-    def action_toggle_mute(self) -> None:
-        self._player.speaker.toggle_mute()
-
-    def action_toggle_help(self) -> None:
-        self._help.display = not self._help.display
-
-    def action_close_help(self) -> None:
-        self._help.display = False
-
-    def action_leave(self) -> None:
-        self.leave()
-
-    def action_interrupt(self) -> None:
-        self.leave(exit_status(signal.SIGINT))
-
-    def _record_held_frame(self) -> None:
-        """Sound is recorded as frames reach it."""
-        if held := self._player.held:
-            self._recorder.add_frame(held)
+    def input_changed(self) -> None:
+        self.capture.recorder.stop()
+        self._show()
 
     # What is drawn.
 
-    def _show_latest(self) -> None:
-        latest = self._player.latest
-        before = self._shown
-        if latest and latest is not before and not self.output.leaving:
-            self._shown = latest
-            if self._showing_edges and latest.seen is not None:
-                self._canvas.show(as_dots(latest.seen, latest.text, self.output.unicode))
-            else:
-                self._canvas.show(latest.text)
-        # While frames only follow one another, the bars can wait for their timer.
-        routine = latest and before and latest is not before and latest.renderer is before.renderer
-        if not routine:
-            self._refresh_bars()
+    def _fit(self, cols: int, rows: int) -> None:
+        area = cols, rows if self.stage.bare else max(1, rows - BAR_ROWS)
+        self._painter.resize(area)
+        self.session.player.worker.resize(area)
+        self.call_after_refresh(self._show)
 
-    def _refresh_bars(self) -> None:
-        self._status.describe(
-            self._canvas.frame_rate,
-            fitting=self._controls.fitting,
-            recording=self._recorder.active,
-            edges=self._showing_edges,
-        )
+    def _show(self) -> None:
+        self._painter.update()
+        alerts = {"ON AIR": self.on_air(), "REC": self.capture.recorder.active}
+        self._status.describe(self._painter.frame_rate, self.controls, alerts, edges=self.stage.edges)
         self._hints.describe(self._messages.current)
+        self.help.describe(self._status.palette)
+        if self.session.player.source.subtitles.chosen is None:
+            self._caption_timer.pause()
+        else:
+            self._caption_timer.resume()
+
+    def _follow_caption(self) -> None:
+        if (caption := self.session.player.caption) != self._last_caption:
+            self._last_caption = caption
+            self._painter.update()
+            self.capture.record_held_frame()

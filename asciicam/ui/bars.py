@@ -8,15 +8,15 @@ from textual import events
 from textual.widget import Widget
 
 from asciicam.errors import printable
+from asciicam.options import DEFAULT_STYLE
 from asciicam.playback.player import Player
+from asciicam.playback.session import Session
+from asciicam.playback.speaker import FULL_VOLUME
 from asciicam.playback.worker import Rendered
 from asciicam.sources.base import clock_time
 from asciicam.ui import keys
-
-ACCENT = "cyan"
-QUIET = "dim"
-ALERT = "bold red"
-MESSAGE = "yellow"
+from asciicam.ui.colours import ALERT, COLOURS, MESSAGE, Colours
+from asciicam.ui.controls import Controls
 
 # In columns.
 MIN_NAME_WIDTH = 8
@@ -39,11 +39,19 @@ ASCII = Symbols(" | ", "=", "-")
 class Line(Widget):
     """One row about the player, which is sent to the terminal only when it changes."""
 
-    def __init__(self, player: Player, symbols: Symbols) -> None:
+    def __init__(self, session: Session, unicode: bool) -> None:
         super().__init__()
-        self._player = player
-        self._symbols = symbols
+        self._session = session
+        self._symbols = UNICODE if unicode else ASCII
         self._text = Text()
+
+    @property
+    def palette(self) -> Colours:
+        return COLOURS[self._player.worker.renderer.background]
+
+    @property
+    def _player(self) -> Player:
+        return self._session.player
 
     def render(self) -> Text:
         return self._text
@@ -57,31 +65,39 @@ class Line(Widget):
 class StatusLine(Line):
     """The source and its flags on the left, and how it is being drawn on the right."""
 
-    def describe(self, frame_rate: float, *, fitting: bool, recording: bool, edges: bool) -> None:
+    def describe(self, frame_rate: float, controls: Controls, alerts: dict[str, bool], edges: bool) -> None:
         name = Text.assemble(" ", (self._player.source.name, "bold"))
-        flags = Text.assemble(("  REC" if recording else "", ALERT))
-        for flag in self._flags(edges):
-            flags.append(f"  {flag}", ACCENT)
-        facts = self._facts(self._player.latest, frame_rate, fitting) if self._player.latest else []
-        right = Text(f"  {self._symbols.separator.join(facts)} ", QUIET)
+        flags = Text.assemble(
+            *((f"  {alert}", ALERT) for alert, shown in alerts.items() if shown),
+            *((f"  {flag}", self.palette.accent) for flag in self._flags(edges, controls.touring)),
+        )
+        facts = self._facts(self._player.latest, frame_rate, controls.fitting) if self._player.latest else []
+        right = Text(f"  {self._symbols.separator.join(facts)} ", self.palette.quiet)
         room = self.size.width - flags.cell_len - right.cell_len
         name.truncate(max(MIN_NAME_WIDTH, room), overflow="crop")
         self._set(Text.assemble(name, flags, " " * (room - name.cell_len), right))
 
-    def _flags(self, edges: bool) -> list[str]:
+    def _flags(self, edges: bool, touring: bool) -> list[str]:
+        session = self._session
         player = self._player
         transport = player.transport
-        detail = player.worker.renderer.detail
+        settings = player.worker.renderer
         moving = not player.source.still
         flags = {
-            "opening...": player.latest is None and player.progress is None,
+            f"{session.position + 1}/{len(session.playlist)}": len(session.playlist) > 1,
+            "failed": session.failed,
+            "opening...": player.latest is None and player.progress is None and not session.failed,
             f"drawing {player.progress or 0:.0%}": player.progress is not None,
+            settings.style: touring or settings.style != DEFAULT_STYLE,
+            f"zoom {round(settings.zoom, 1):g}": settings.zoom != 1,
             "end": moving and transport.ended,
             "paused": moving and transport.paused and not transport.ended,
             f"{transport.speed:g}x": moving and transport.speed != 1,
             "loop": moving and transport.loop,
+            "loop list": session.playlist.loop,
             "muted": player.speaker.muted and player.source.has_sound,
-            f"detail {detail:+}": detail != 0,
+            f"volume {player.speaker.volume}%": player.speaker.volume != FULL_VOLUME and player.source.has_sound,
+            f"detail {settings.detail:+}": settings.detail != 0,
             "edges": edges,
         }
         return [flag for flag, shown in flags.items() if shown]
@@ -105,7 +121,7 @@ class HintLine(Line):
 
     def describe(self, message: str) -> None:
         self._track = range(0)
-        duration = self._player.source.duration
+        duration = self._player.transport.duration
         if message:
             self._set(Text.assemble(" ", (message, MESSAGE)))
         elif duration and self.size.width >= TIMELINE_NEEDS:
@@ -114,30 +130,30 @@ class HintLine(Line):
             self._set(Text.assemble(" ", self._hints(brief=False)))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x in self._track and (duration := self._player.source.duration):
+        if event.x in self._track and (duration := self._player.transport.duration):
             self._player.transport.seek(duration * (event.x - self._track.start) / len(self._track))
 
     def _hints(self, brief: bool) -> Text:
-        actions = ["next_style", "change_cols"]
+        words = ["style", "file" if len(self._session.playlist) > 1 else "size"]
         if not brief:
-            actions += ["toggle_colour", "save_frame"]
+            words += ["colour", "save"]
             if not self._player.source.still:
-                actions.append("toggle_pause")
-        actions += ["toggle_help", "leave"]
-        hints = map(keys.hint, actions)
-        return Text("  ").join(Text.assemble((hint.keys, ACCENT), (f" {hint.text}", QUIET)) for hint in hints)
+                words.append("pause")
+        hints = [keys.HINTS[word] for word in [*words, "help", "quit"]]
+        accent, quiet, _ = self.palette
+        return Text("  ").join(Text.assemble((hint.keys, accent), (f" {hint.text}", quiet)) for hint in hints)
 
     def _timeline(self, duration: float, hints: Text) -> Text:
         position = max(0, min(self._player.transport.clock.time, duration))
         total = clock_time(duration)
         before = Text(f" {clock_time(position).rjust(len(total))} ")
-        after = Text.assemble((f" {total}   ", QUIET), hints)
+        after = Text.assemble((f" {total}   ", self.palette.quiet), hints)
         last_column = self.size.width - 1  # left blank, as a margin
         self._track = range(before.cell_len, last_column - after.cell_len)
         played = round(len(self._track) * position / duration)
         return Text.assemble(
             before,
-            (self._symbols.played * played, ACCENT),
-            (self._symbols.unplayed * (len(self._track) - played), QUIET),
+            (self._symbols.played * played, self.palette.accent),
+            (self._symbols.unplayed * (len(self._track) - played), self.palette.quiet),
             after,
         )

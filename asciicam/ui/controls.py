@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import TypeVar, get_args
 
-from asciicam.options import MAX_COLS, MAX_DETAIL, MIN_COLS, Depth, Style
+from asciicam.options import MAX_COLS, MAX_DETAIL, MAX_ROWS, MIN_COLS, Depth, Style
+from asciicam.playback.session import Session
 from asciicam.playback.worker import RenderWorker
 from asciicam.render.models import SHIPPED
+from asciicam.render.settings import Settings
 from asciicam.ui.reports import Report
 
-FIT = MAX_COLS  # the worker shrinks any column count to what fits
+# The worker shrinks any box to what fits.
+FIT_COLS = MAX_COLS
+FIT_ROWS = MAX_ROWS
 
 # A step up adds a tenth of the columns, so a step down takes an eleventh to undo it.
 STEP_UP_DIVISOR = 10
@@ -19,12 +23,17 @@ Choice = TypeVar("Choice")
 
 
 class Controls:
-    def __init__(self, worker: RenderWorker, depth: Depth, overrides: Report, fitting: bool) -> None:
+    def __init__(self, session: Session, depth: Depth, overrides: Report, fitting: bool, touring: bool) -> None:
         self.fitting = fitting  # no column count has been asked for
-        self._worker = worker
+        self.touring = touring  # the styles take turns, until the user chooses
+        self._session = session
         self._depth = depth  # of the colour that can be turned on
         self._overrides = overrides  # from the command line, which overrules the terminal
-        self._models = list(dict.fromkeys([worker.renderer.model, *SHIPPED]))
+        self._models = list(dict.fromkeys([self._worker.renderer.model, *SHIPPED]))
+
+    @property
+    def _worker(self) -> RenderWorker:
+        return self._session.player.worker
 
     def adopt(self, report: Report) -> None:
         renderer = self._worker.renderer
@@ -38,27 +47,35 @@ class Controls:
         cols = self._worker.fitted_cols
         step = max(MIN_STEP, cols // (STEP_UP_DIVISOR if direction > 0 else STEP_DOWN_DIVISOR))
         self.fitting = False
-        self._worker.adjust(cols=max(MIN_COLS, min(cols + direction * step, MAX_COLS)))
+        self._worker.adjust(cols=max(MIN_COLS, min(cols + direction * step, MAX_COLS)), max_rows=FIT_ROWS)
 
     def fit(self) -> None:
         self.fitting = True
-        self._worker.adjust(cols=FIT)
+        self._worker.adjust(cols=FIT_COLS, max_rows=FIT_ROWS, zoom=Settings.zoom, centre=Settings.centre)
 
     def change_detail(self, direction: int) -> None:
         detail = self._worker.renderer.detail + direction
         self._worker.adjust(detail=max(-MAX_DETAIL, min(detail, MAX_DETAIL)))
 
     def next_style(self) -> None:
+        self.touring = False
         self._worker.adjust(style=_after(self._worker.renderer.style, get_args(Style)))
 
+    def continue_tour(self) -> None:
+        if self.touring and not self._session.player.transport.paused:
+            self._worker.adjust(style=_after(self._worker.renderer.style, get_args(Style)))
+
     def next_network(self) -> None:
+        self.touring = False
         self._worker.adjust(model=_after(self._worker.renderer.model, self._models))
 
     def toggle_colour(self) -> None:
         self._worker.adjust(color=self._depth if self._worker.renderer.color == "none" else "none")
 
     def toggle_mirror(self) -> None:
-        self._worker.adjust(mirror=not self._worker.renderer.mirror)
+        """The same part stays in view."""
+        x, y = self._worker.renderer.centre
+        self._worker.adjust(mirror=not self._worker.renderer.mirror, centre=(1 - x, y))
 
 
 def _after(current: Choice, choices: Sequence[Choice]) -> Choice:

@@ -1,50 +1,23 @@
-"""Every key once, as a Textual binding to one of the viewer's actions. The help and the hints are read from these."""
+"""Every key once, with what it does. The bindings, the help and the hints are read from these."""
 
-from typing import NamedTuple
+import signal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.binding import Binding
 
+from asciicam.convert.signals import exit_status
+from asciicam.ui.zoom import KEY_STEP, PAN_SHARE
 
-def _bind(keys: str, action: str, hint: str, help: str, label: str | None = None) -> Binding:
-    # With priority the app takes a key at once, so keys act in the order that they were typed.
-    return Binding(keys, action, description=hint, tooltip=help, key_display=label or keys, priority=True)
+if TYPE_CHECKING:
+    from asciicam.ui.app import Viewer
+
+SKIP_SECONDS = 5
 
 
-# The two columns of the help. Bindings with the same help share a row.
-# Under the kitty keyboard protocol the keypad has names of its own: add, subtract, equal, separator and decimal.
-PICTURE = [
-    _bind("plus,equals_sign,add,equal", "change_cols(1)", "size", "more, fewer columns", label="+"),
-    _bind("minus,subtract", "change_cols(-1)", "size", "more, fewer columns", label="-"),
-    _bind("0", "fit", "fit", "fit the terminal"),
-    _bind("t", "next_style", "style", "next style"),
-    _bind("c", "toggle_colour", "colour", "colour on, off"),
-    _bind("up", "change_detail(1)", "detail", "more, less detail"),
-    _bind("down", "change_detail(-1)", "detail", "more, less detail"),
-    _bind("n", "next_network", "network", "next network"),
-    _bind("e", "toggle_edges", "edges", "what the network sees"),
-    _bind("f", "toggle_mirror", "mirror", "mirror"),
-    _bind("s", "save_frame", "save", "save this frame"),
-]
-PLAYBACK = [
-    _bind("space", "toggle_pause", "pause", "pause"),
-    _bind("left", "skip(-5)", "seek", "seek 5 s"),
-    _bind("right", "skip(5)", "seek", "seek 5 s"),
-    _bind("comma,separator", "step(-1)", "step", "step one frame", label=","),
-    _bind("full_stop,decimal", "step(1)", "step", "step one frame", label="."),
-    _bind("left_square_bracket", "change_speed(-1)", "speed", "slower, faster", label="["),
-    _bind("right_square_bracket", "change_speed(1)", "speed", "slower, faster", label="]"),
-    _bind("l", "toggle_loop", "loop", "loop"),
-    _bind("m", "toggle_mute", "mute", "mute"),
-    _bind("r", "toggle_recording", "record", "record"),
-    _bind("question_mark", "toggle_help", "help", "this help", label="?"),
-    _bind("q", "leave", "quit", "quit"),
-]
-UNLISTED = [
-    Binding("escape", "close_help", priority=True),
-    Binding("ctrl+c", "interrupt", priority=True),
-    Binding("ctrl+z", "suspend_process", priority=True),
-]
-BINDINGS = [*PICTURE, *PLAYBACK, *UNLISTED]
+class Key(NamedTuple):
+    names: str  # Textual's, with commas between
+    action: Callable[["Viewer"], object]
 
 
 class Legend(NamedTuple):
@@ -52,16 +25,110 @@ class Legend(NamedTuple):
     text: str
 
 
-def help_rows(bindings: list[Binding]) -> list[Legend]:
-    texts = dict.fromkeys(binding.tooltip for binding in bindings)
-    return [Legend(_labels([binding for binding in bindings if binding.tooltip == text]), text) for text in texts]
+class Row:
+    """Keys that share a row of the help. `hint` is their word under the picture."""
+
+    def __init__(self, label: str, help: str, *keys: Key, hint: str = "") -> None:
+        self.legend = Legend(label, help)
+        self.keys = keys
+        self.hint = hint
 
 
-def hint(action: str) -> Legend:
-    """The keys of an action, whatever its arguments, and a word for it."""
-    bindings = [binding for binding in BINDINGS if binding.action.partition("(")[0] == action]
-    return Legend(_labels(bindings), bindings[0].description)
+# The two columns of the help.
+# Under the kitty keyboard protocol the keypad has names of its own, such as add, divide, separator and decimal.
+PICTURE = [
+    Row(
+        "+ -",
+        "more, fewer columns",
+        Key("plus,equals_sign,add,equal", lambda viewer: viewer.controls.change_cols(1)),
+        Key("minus,subtract", lambda viewer: viewer.controls.change_cols(-1)),
+        hint="size",
+    ),
+    Row(
+        "z Z wheel",
+        "zoom in, out",
+        Key("z", lambda viewer: viewer.zoom.step(KEY_STEP)),
+        Key("Z,shift+z", lambda viewer: viewer.zoom.step(1 / KEY_STEP)),
+    ),
+    Row(
+        "Shift arrows",
+        "pan; or drag",
+        Key("shift+left", lambda viewer: viewer.zoom.pan(-PAN_SHARE, 0)),
+        Key("shift+right", lambda viewer: viewer.zoom.pan(PAN_SHARE, 0)),
+        Key("shift+up", lambda viewer: viewer.zoom.pan(0, -PAN_SHARE)),
+        Key("shift+down", lambda viewer: viewer.zoom.pan(0, PAN_SHARE)),
+    ),
+    Row("w", "full width", Key("w", lambda viewer: viewer.zoom.toggle_full_width())),
+    Row("0", "fit the terminal", Key("0", lambda viewer: viewer.controls.fit())),
+    Row("t", "next style", Key("t", lambda viewer: viewer.controls.next_style()), hint="style"),
+    Row("c", "colour on, off", Key("c", lambda viewer: viewer.controls.toggle_colour()), hint="colour"),
+    Row(
+        "up down",
+        "more, less detail",
+        Key("up", lambda viewer: viewer.controls.change_detail(1)),
+        Key("down", lambda viewer: viewer.controls.change_detail(-1)),
+    ),
+    Row("n", "next network", Key("n", lambda viewer: viewer.controls.next_network())),
+    Row("e", "what the network sees", Key("e", lambda viewer: viewer.stage.toggle_edges())),
+    Row("f", "mirror", Key("f", lambda viewer: viewer.controls.toggle_mirror())),
+    Row("h", "hide the bars", Key("h", lambda viewer: viewer.toggle_bars())),
+    Row("s", "save this frame", Key("s", lambda viewer: viewer.capture.save_frame()), hint="save"),
+    Row("r", "record", Key("r", lambda viewer: viewer.capture.toggle_recording())),
+]
+PLAYBACK = [
+    Row("space", "pause", Key("space", lambda viewer: viewer.transport.toggle_pause()), hint="pause"),
+    Row(
+        "left right",
+        f"seek {SKIP_SECONDS} s",
+        Key("left", lambda viewer: viewer.transport.skip(-SKIP_SECONDS)),
+        Key("right", lambda viewer: viewer.transport.skip(SKIP_SECONDS)),
+    ),
+    Row(
+        "PgUp PgDn",
+        "a minute on, back",
+        Key("pageup", lambda viewer: viewer.remote.page(1)),
+        Key("pagedown", lambda viewer: viewer.remote.page(-1)),
+    ),
+    Row("Home", "to the start", Key("home", lambda viewer: viewer.remote.home())),
+    Row(
+        ", .",
+        "step one frame",
+        Key("comma,separator", lambda viewer: viewer.transport.step(-1)),
+        Key("full_stop,decimal", lambda viewer: viewer.transport.step(1)),
+    ),
+    Row(
+        "[ ]",
+        "slower, faster",
+        Key("left_square_bracket", lambda viewer: viewer.transport.change_speed(-1)),
+        Key("right_square_bracket", lambda viewer: viewer.transport.change_speed(1)),
+    ),
+    Row(
+        "< >",
+        "previous, next file",
+        Key("less_than_sign", lambda viewer: viewer.remote.turn(-1)),
+        Key("greater_than_sign", lambda viewer: viewer.remote.turn(1)),
+        hint="file",
+    ),
+    Row("l", "loop this file", Key("l", lambda viewer: viewer.transport.toggle_loop())),
+    Row("m", "mute", Key("m", lambda viewer: viewer.session.player.speaker.toggle_mute())),
+    Row(
+        "/ *",
+        "volume down, up",
+        Key("slash,divide", lambda viewer: viewer.remote.change_volume(-1)),
+        Key("asterisk,multiply", lambda viewer: viewer.remote.change_volume(1)),
+    ),
+    Row("j", "subtitle track", Key("j", lambda viewer: viewer.remote.next_subtitles())),
+    Row("#", "sound track", Key("number_sign", lambda viewer: viewer.remote.next_sound())),
+    Row("?", "this help", Key("question_mark", lambda viewer: viewer.help.toggle()), hint="help"),
+    Row("q", "quit", Key("q", lambda viewer: viewer.leave()), hint="quit"),
+]
+UNLISTED = [
+    Key("escape", lambda viewer: viewer.help.hide()),
+    Key("ctrl+c", lambda viewer: viewer.leave(exit_status(signal.SIGINT))),
+    Key("ctrl+z", lambda viewer: viewer.action_suspend_process()),
+]
 
-
-def _labels(bindings: list[Binding]) -> str:
-    return " ".join(binding.key_display or binding.key for binding in bindings)
+KEYS = [*(key for row in PICTURE + PLAYBACK for key in row.keys), *UNLISTED]
+# With priority the app takes a key at once, so keys act in the order that they were typed.
+BINDINGS = [Binding(key.names, f"press({index})", priority=True) for index, key in enumerate(KEYS)]
+HINTS = {row.hint: Legend(row.legend.keys, row.hint) for row in PICTURE + PLAYBACK if row.hint}

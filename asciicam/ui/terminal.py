@@ -25,7 +25,7 @@ class Paint(str):
 
 
 class TerminalOutput(io.TextIOBase):
-    """Written to by Textual's output thread, in the order that it and the canvas queue things."""
+    """Written to by Textual's output thread, in the order that it and the painter queue things."""
 
     def __init__(self, descriptor: int) -> None:
         self._stream = open(descriptor, "wb", closefd=False)  # noqa: SIM115
@@ -44,6 +44,10 @@ class TerminalOutput(io.TextIOBase):
         if isinstance(text, Paint):
             text.on_sent()
         return len(text)
+
+    def encodable(self, text: str) -> str:
+        """As it will come out, so that its width can be known."""
+        return text.encode(self._encoding, "replace").decode(self._encoding)
 
     def fileno(self) -> int:
         return self._stream.fileno()

@@ -1,0 +1,121 @@
+"""Sends the cells that change straight to the terminal's output queue, from the thread that drew them.
+
+Passing frames through Textual's compositor would cost more than rendering them, and resend whole rows.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+import numpy as np
+from textual.geometry import Region
+
+from asciicam.arrays import Array, Size
+from asciicam.outputs.screen import Screen, centred
+from asciicam.ui.scene import Label, Scene, labels
+from asciicam.ui.terminal import BEGIN_UPDATE, END_UPDATE, Paint
+
+# The frame rate is measured over whichever of these is shorter.
+RATE_FRAMES = 30
+RATE_SECONDS = 2
+
+
+class Painter:
+    """Paints the top left of the terminal. At most one scene is on its way, so a slow link gets the newest."""
+
+    def __init__(
+        self,
+        scene: Callable[[], Scene | None],
+        write: Callable[[Paint], None],
+        call_soon: Callable[[Callable[[], None]], None],
+    ) -> None:
+        """`scene` gives what is to be shown now, or None to leave things as they are."""
+        self._scene = scene
+        self._write = write
+        self._call_soon = call_soon
+        self._lock = threading.RLock()  # a signal's handler may come between any two lines
+        self._terminal = Screen()
+        self._area: Size = (0, 0)
+        self._overlay = Region()  # where Textual has something of its own
+        self._shown: Scene | None = None
+        self._labels: list[Label] = []
+        self._covered: Array | None = None  # by those and the overlay
+        self._intact = False  # the terminal shows what was last sent
+        self._waiting = False  # an update came while another was on its way
+        self._sending = False
+        self._stopped = False
+        self._painted_at: deque[float] = deque(maxlen=RATE_FRAMES)
+
+    @property
+    def frame_rate(self) -> float:
+        """Frames shown a second, lately."""
+        painted_at = list(self._painted_at)
+        times = [time for time in painted_at if time > painted_at[-1] - RATE_SECONDS]
+        if len(times) < 2:
+            times = painted_at[-2:]
+        seconds = times[-1] - times[0] if times else 0
+        return (len(times) - 1) / seconds if seconds else 0
+
+    def update(self) -> None:
+        """The scene may have changed."""
+        with self._lock:
+            self._waiting = True
+            if self._sending or self._stopped or not min(self._area):
+                return
+            self._waiting = False
+            scene = self._scene() or self._shown
+            if scene and (scene != self._shown or not self._intact) and (codes := self._codes(scene)):
+                paint = Paint(BEGIN_UPDATE + codes + END_UPDATE)
+                paint.on_sent = self._sent
+                self._sending = True
+                self._write(paint)
+
+    def resize(self, area: Size) -> None:
+        with self._lock:
+            self._area = area
+            self._intact = False
+
+    @contextmanager
+    def painted_over(self, overlay: Region) -> Iterator[None]:
+        """Inside this block Textual blanks the picture, and draws its overlay."""
+        with self._lock:
+            yield
+            self._overlay = overlay
+            self._intact = False
+            self.update()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+
+    def resume(self) -> None:
+        self._stopped = False
+
+    def _codes(self, scene: Scene) -> str:
+        if self._shown is None or scene.frame is not self._shown.frame:
+            self._painted_at.append(monotonic())
+        self._shown = scene
+        wanted = [label for label in labels(scene, self._area) if not label.region.intersection(self._overlay)]
+        text = ""
+        if wanted != self._labels or not self._intact:
+            # Every cell, since a terminal may not agree with us on how many a label's characters took.
+            self._terminal.forget()
+            self._labels = wanted
+            self._covered = self._cells_under([self._overlay, *(label.region for label in wanted)])
+            self._intact = True
+            text = "".join(label.codes for label in wanted)
+        return self._terminal.update(centred(scene.frame, self._area), self._covered) + text
+
+    def _cells_under(self, regions: list[Region]) -> Array | None:
+        covered = np.zeros(self._area[::-1], bool)
+        for left, top, right, bottom in (region.corners for region in regions):
+            covered[max(top, 0) : bottom, max(left, 0) : right] = True
+        return covered if covered.any() else None
+
+    def _sent(self) -> None:
+        """On the thread that empties the queue, which may wait neither for the lock nor for room in it."""
+        self._sending = False
+        if self._waiting:
+            self._call_soon(self.update)

@@ -1,0 +1,112 @@
+"""Zooming and panning, by keys and by the mouse. No Textual here."""
+
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from asciicam.arrays import Array, Size
+from asciicam.options import MAX_ZOOM
+from asciicam.playback.session import Session
+from asciicam.render.framing import Framing, framing
+
+KEY_STEP = 2**0.5
+WHEEL_STEP = 2**0.25
+SLIVER = 0.25  # of the width; a narrower picture grows two steps at a time
+FEWEST_PIXELS = 8  # across what is shown; zooming further would show nothing new
+PAN_SHARE = 0.25  # of what is shown, for each press
+PAGE_SHARE = 0.9  # a page leaves a little of the one before
+
+Cell: TypeAlias = tuple[float, float]  # a column and a row, or so many of each
+
+
+class Zoom:
+    """It works from the wanted settings, so presses add up even if no frame is drawn between them."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def step(self, factor: float, pointer: Cell | None = None) -> None:
+        """What is under the pointer, or in the middle, stays there."""
+        if self._session.player.latest is None:
+            return
+        zoom = self._stepped(factor)
+        before = self._framing()
+        after = self._framing(zoom=zoom)
+        centre = _centre(before)
+        if pointer:
+            centre += self._from_middle(pointer, before) - self._from_middle(pointer, after)
+        self._look_at(centre, zoom=zoom)
+
+    def toggle_full_width(self) -> None:
+        """A still is then read from its top."""
+        player = self._session.player
+        if player.latest:
+            zoom = self._full_width() if player.worker.renderer.zoom != self._full_width() else 1
+            self._look_at(np.array([0.5, 0 if player.source.still and zoom > 1 else 0.5]), zoom=zoom)
+
+    def pan(self, across: float, down: float) -> None:
+        """By shares of what is shown."""
+        if self._session.player.latest:
+            shown = self._framing()
+            self._look_at(_centre(shown) + _extent(shown) * (across, down))
+
+    def drag(self, cells: Cell) -> None:
+        """The picture follows the pointer."""
+        if self._session.player.latest:
+            across, down = -np.divide(cells, self._framing().grid)
+            self.pan(across, down)
+
+    def scroll_to_top(self) -> None:
+        self._look_at(np.array([self._session.player.worker.renderer.centre[0], 0]))
+
+    def _stepped(self, factor: float) -> float:
+        """It stops at the full width on its way past."""
+        zoom = self._session.player.worker.renderer.zoom
+        full_width = self._full_width()
+        if min(zoom, zoom * factor) < SLIVER * full_width:
+            factor *= factor
+        stepped = max(1, min(zoom * factor, MAX_ZOOM))
+        if min(zoom, stepped) < full_width < max(zoom, stepped):
+            return full_width
+        window = self._framing(zoom=stepped).window
+        too_close = (window.right - window.left) * self._picture_size[0] < FEWEST_PIXELS
+        return zoom if too_close and stepped > max(zoom, full_width) else stepped
+
+    def _full_width(self) -> float:
+        """The zoom at which the picture is as wide as its box."""
+        return max(1, round(MAX_ZOOM * float(_extent(self._framing(zoom=MAX_ZOOM, centre=(0, 0)))[0]), 6))
+
+    def _from_middle(self, pointer: Cell, shown: Framing) -> Array:
+        """In shares of the picture."""
+        area = np.array(self._session.player.worker.area)
+        middle = (area - shown.grid) // 2 + np.divide(shown.grid, 2)
+        offset: Array = (np.add(pointer, 0.5) - middle) / shown.grid * _extent(shown)
+        return offset
+
+    def _look_at(self, centre: Array, **settings: float) -> None:
+        worker = self._session.player.worker
+        x, y = centre.clip(0, 1).tolist()
+        changes = {"centre": (x, y), **settings}
+        if any(getattr(worker.renderer, name) != value for name, value in changes.items()):
+            worker.adjust(**changes)
+
+    def _framing(self, **settings: Any) -> Framing:
+        return framing(replace(self._session.player.worker.boxed, **settings), self._picture_size)
+
+    @property
+    def _picture_size(self) -> Size:
+        latest = self._session.player.latest
+        assert latest
+        return latest.frame.image.size
+
+
+def _centre(shown: Framing) -> Array:
+    """Of what is shown, which an edge of the picture may have kept from the centre that was asked for."""
+    left, top, right, bottom = shown.view
+    return np.array([(left + right) / 2, (top + bottom) / 2])
+
+
+def _extent(shown: Framing) -> Array:
+    left, top, right, bottom = shown.view
+    return np.array([right - left, bottom - top], float)
