@@ -221,13 +221,19 @@ def test_completion_is_offered(shell):
     assert "virtual-camera" in asciicam("--completion", shell).stdout
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-def test_completion_works_in_bash(terminal, tmp_path):
-    (tmp_path / "rc").write_text(asciicam("--completion", "bash").stdout + "\nPS1='ready '")
+@pytest.mark.parametrize(
+    ("command", "setup"), [("bash --norc", ""), ("zsh -f", "autoload -U compinit; compinit -u -D;")]
+)
+def test_completion_works_in_the_shell(terminal, tmp_path, command, setup):
+    name = command.split()[0]
+    if not shutil.which(name):
+        pytest.skip(f"needs {name}")
+    (tmp_path / "script").write_text(asciicam("--completion", name).stdout)
     (tmp_path / "holiday.mp4").touch()
-    shell = terminal("--rcfile", "rc", command=["bash"], env={"HISTFILE": os.devnull}).until("ready")
-    shell.type("asciicam holi\t--sty\tsha\t")
-    assert shell.until("asciicam holiday.mp4 --style shaded")
+    shell = terminal(command=command.split(), env={"HISTFILE": os.devnull})
+    shell.type(f'{setup} eval "$(cat script)"; PS1=$((6 * 7))ready\n')
+    shell.until("42ready").type("asciicam holi\t--sty\tsha\tholi\t")
+    assert shell.until("asciicam holiday.mp4 --style shaded holiday.mp4")
 
 
 def imported(*arguments):

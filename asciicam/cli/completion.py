@@ -11,4 +11,8 @@ def script(parser: ArgumentParser, shell: str) -> str:
     for action in parser._actions:
         if action.dest in PATHS:
             vars(action)["complete"] = shtab.FILE
-    return shtab.complete(parser, shell)
+    text = shtab.complete(parser, shell)
+    if shell == "zsh":
+        # As shtab writes it, only the first source is completed. A rule for them all must keep its stand-in out.
+        text = text.replace('"(*)::', '"*:').replace("_defaults_added=0", "_defaults_added=1")
+    return text
