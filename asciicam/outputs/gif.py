@@ -26,9 +26,11 @@ BYTES_PER_PIXEL = 0.325
 # The debt is how far the file is over that, in frames' worth of bytes.
 MAX_CREDIT = 24
 MAX_DEBT = 4
-TOLERANCE_PER_DEBT = 12  # levels by which a colour may be wrong
-LEAST_TOLERANCE = 2
-HARD_EDGES_FROM = 24  # of tolerance: from here on, a glyph has no shades between its ground and its ink
+LEAST_TOLERANCE = 2  # levels by which a cell's colours may be out of date
+TOLERANCE_PER_DEBT = 6
+# A glyph whose contrast is within so many tolerances is left out, or loses the shades that smooth its edges.
+FAINT = 3
+HARD_EDGED = 10
 HARD_EDGES = [0, 0, 3, 3]
 
 
@@ -76,9 +78,10 @@ class GifWriter(AnimationWriter[Paletted]):
         """Each pixel's index in the palette. Its cell counts as shown from now on."""
         frame = picture.frame
         glyphs, shades, indices = frame.glyphs.flatten(), picture.shades.copy(), picture.indices.copy()
-        if tolerance > HARD_EDGES_FROM:
-            shades, indices = shades[:, HARD_EDGES], indices[:, HARD_EDGES]
-        faint = _differences(shades[:, -1], shades[:, 0]) <= tolerance
+        contrast = _differences(shades[:, -1], shades[:, 0])
+        hard = contrast <= HARD_EDGED * tolerance
+        shades[hard], indices[hard] = shades[hard][:, HARD_EDGES], indices[hard][:, HARD_EDGES]
+        faint = contrast <= FAINT * tolerance
         glyphs[faint], shades[faint], indices[faint] = SPACE, shades[faint, :1], indices[faint, :1]
 
         layout = frame.size, frame.cell_aspect, frame.background, frame.caption

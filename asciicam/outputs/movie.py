@@ -100,6 +100,9 @@ class MovieWriter(PixelWriter[Array]):
         codec.thread_count = ENCODER_THREADS
         return track
 
+    def _copy_track(self, track: Any, container: Any) -> Any:
+        return container.add_stream_from_template(track, opaque=True)
+
     def _write_frame(self, frame: TextFrame, planes: Array, time: float) -> None:
         self._last_pts = max(round(time * self.TICKS_PER_SECOND), self._last_pts + 1)
         picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
@@ -164,9 +167,7 @@ class MovieWriter(PixelWriter[Array]):
             av.open(fragmented, "r", self.CONTAINER, NO_DECODING) as source,
             av.open(output, "w", self.CONTAINER, self._index_options(self._packets) | REPEATABLE) as copy,
         ):
-            # A template would lose the rate, without which WebM does not say how long the last frame lasts.
-            sounds = (copy.add_stream_from_template(track, opaque=True) for track in source.streams.audio)
-            tracks = [self._video_track(copy), *sounds]
+            tracks = [self._copy_track(track, copy) for track in source.streams]
             for packet in source.demux():
                 if packet.pts is None or failures:
                     break

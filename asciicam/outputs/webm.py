@@ -20,5 +20,9 @@ class WebmWriter(MovieWriter):
     def _add_audio(self, container: Any) -> Any:
         return container.add_stream("libopus", SAMPLE_RATE, dict(AUDIO_OPTIONS), layout="stereo")
 
+    def _copy_track(self, track: Any, container: Any) -> Any:
+        """A template would lose the rate, without which the file does not say how long its last frame lasts."""
+        return self._video_track(container) if track.type == "video" else super()._copy_track(track, container)
+
     def _index_options(self, packets: int) -> dict[str, str]:
         return {}
