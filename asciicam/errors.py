@@ -3,6 +3,7 @@
 import re
 import sys
 from contextlib import suppress
+from functools import lru_cache
 
 # A path keeps only one of the two slashes. A URL with spaces in it runs on to the last word that may hold a secret.
 _URL = re.compile(
@@ -51,6 +52,12 @@ def report(message: str, program: str = "asciicam") -> None:
     """One line on standard error, if that is still there."""
     with suppress(OSError):
         print(f"{program}: {redact(printable(message))}", file=sys.stderr, flush=True)
+
+
+@lru_cache(maxsize=16)
+def report_once(message: str) -> None:
+    """For a notice that each of many inputs would repeat."""
+    report(message)
 
 
 def _host_and_path(rest: str) -> str:

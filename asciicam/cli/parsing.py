@@ -27,7 +27,7 @@ def parse(arguments: list[str]) -> Namespace:
     given = _given(parser, arguments, built_in)
     args = Namespace(**(built_in | given))
     if args.version or args.completion:
-        sys.stdout.buffer.write(_about(parser, args.completion).encode())
+        parser._print_message(_about(parser, args.completion), sys.stdout)  # as it does the help
         parser.exit()
 
     args.given = {name for name, value in given.items() if value not in ("off", []) and value is not False}
@@ -41,7 +41,6 @@ def parse(arguments: list[str]) -> Namespace:
         from asciicam.sources.inputs import expand
 
         args.sources = expand(args.sources)
-    args.source = next(iter(args.sources), None)
     vars(args).update(_usable(own, given, args))
     rules.check(args)
     return args

@@ -10,7 +10,7 @@ from asciicam.cli.objects import make_renderer, make_video, piped_colour
 from asciicam.cli.progress import progress_bar
 from asciicam.convert.conversion import Conversion
 from asciicam.convert.timeline import Excerpt
-from asciicam.errors import AsciicamError, naming, printable, redact, report
+from asciicam.errors import AsciicamError, naming, printable, redact, report, report_once
 from asciicam.options import DEFAULT_COLS, MAX_COLS
 from asciicam.outputs.pipe import Pipe
 from asciicam.outputs.text import TextWriter
@@ -76,7 +76,7 @@ def _write(args: Namespace, name: str | None, renderer: Renderer, pipe: Pipe, wa
         progress_bar("Drawing", wants_bar) as progress,
     ):
         tuning.before_converting(live=not args.sources)
-        conversion = Conversion(video.source, renderer, writer, excerpt, report, progress)
+        conversion = Conversion(video.source, renderer, writer, excerpt, report_once, progress)
         if os.name == "nt":
             from asciicam.cli.windows import run_interruptibly
 

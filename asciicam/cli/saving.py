@@ -10,7 +10,7 @@ from asciicam.cli.progress import progress_bar
 from asciicam.convert.conversion import Progress
 from asciicam.convert.saving import default_colour, save
 from asciicam.convert.video import Video
-from asciicam.errors import report
+from asciicam.errors import report, report_once
 from asciicam.options import DEFAULT_COLS, NAME_FIELD
 from asciicam.outputs.formats import format_of
 from asciicam.render.renderer import Renderer
@@ -63,5 +63,5 @@ def _save(args: Namespace, renderer: Renderer, video: Video, output: Path, progr
         mute=args.mute,
         force=args.force,
         progress=progress,
-        notify=report,
+        notify=report_once,
     )

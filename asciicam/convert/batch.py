@@ -19,7 +19,7 @@ from asciicam.convert.naming import Job
 from asciicam.convert.read_ahead import WAKE_SECONDS
 from asciicam.convert.signals import SignalGuard
 from asciicam.convert.video import Video
-from asciicam.errors import OUT_OF_MEMORY, AsciicamError, naming
+from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, naming
 from asciicam.sources.base import Notify
 
 MAX_THREADS = 8  # each holds a whole decoded picture
@@ -74,6 +74,8 @@ class Batch:
             if video := begun.result():
                 with video:
                     self._save(video, job.output, progress)
+        except UsageError:
+            raise
         except (AsciicamError, MemoryError) as error:
             self.notify(naming(job.input, OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)))
             return False
