@@ -56,6 +56,10 @@ def test_it_ends_if_nothing_can_be_shown(terminal, media, names):
     assert viewer.finish(None) == 1 and viewer.restored and b"gone.png" in viewer.output
 
 
+def test_an_option_that_cannot_apply_to_a_lone_still_is_a_usage_error(terminal, media):
+    assert terminal(*media("left.png"), "--end", 3).finish(None) == 2
+
+
 def test_a_list_loops_and_nothing_piles_up(terminal, media):
     viewer = terminal(*media("left.png", "short.mp4", "right.png"), "--loop").until("1/3  loop list")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from asciicam.cli import environment, tuning
 from asciicam.cli.objects import make_renderer, make_video
 from asciicam.convert.signals import exit_status
-from asciicam.errors import report
+from asciicam.errors import AsciicamError, naming, report
 from asciicam.outputs.base import Look
 from asciicam.playback.capture import Capture
 from asciicam.playback.player import Player
@@ -33,8 +33,7 @@ LEFT_BY_THE_USER = (0, exit_status(signal.SIGINT))
 
 def view(args: Namespace, screen: int) -> int:
     """Returns the exit status."""
-    colour = environment.colour_depth() if environment.wants_colour() else "none"
-    renderer = make_renderer(args, FIT_COLS, colour, environment.background(), FIT_ROWS)
+    renderer = make_renderer(args, FIT_COLS, environment.shown_colour(), environment.background(), FIT_ROWS)
     messages = Messages()
     try:
         with _broadcasting(args, messages) as broadcast:
@@ -68,7 +67,6 @@ def _play(
         capture.attach(player)
         if broadcast:
             broadcast.attach(player)
-            player.width_request.least = broadcast.wanted_width
         if limit:
             player.sinks.append(limit)
         return player
@@ -112,7 +110,12 @@ def _playlist(args: Namespace, camera_cols: int, messages: Messages) -> Playlist
     notify = messages.keep if args.sources else messages.say
 
     def open_source(name: str | None) -> Source:
-        return make_video(args, camera_cols, notify, reconnect=True, source=name).source
+        try:
+            return make_video(args, camera_cols, notify, reconnect=True, source=name).source
+        except AsciicamError as error:
+            if name and len(args.sources) > 1:
+                raise AsciicamError(naming(name, str(error))) from None
+            raise
 
     openers = [partial(open_source, name) for name in args.sources or [None]]
     return Playlist(openers, messages.keep, loop=args.loop and len(openers) > 1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, UsageError
 from asciicam.sources.base import Notify, Source
 
 
@@ -37,6 +37,8 @@ class Playlist:
         while position is not None:
             try:
                 return Opened(position, self._openers[position]())
+            except UsageError:
+                raise
             except AsciicamError as error:
                 self.fail(position, str(error))
             position = self.following(position, direction)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Protocol, Self
 
 from asciicam.convert.background import in_background
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, naming
 from asciicam.playback.player import Player
 from asciicam.playback.playlist import Opened, Playlist
 from asciicam.render.renderer import Renderer
@@ -125,9 +125,8 @@ class Session:
             self._host.leave(failure=error)
         elif player is self.player and not self.failed:
             self._close_player()
-            name = player.source.name
-            clear = len(self.playlist) == 1 or name in str(error)
-            self.playlist.fail(self.position, str(error) if clear else f"{name}: {error}")
+            reason = naming(player.source.name, str(error)) if len(self.playlist) > 1 else str(error)
+            self.playlist.fail(self.position, reason)
             self._host.input_changed()
             # One that broke off while it played is followed by the next, whichever way the user came to it.
             if self._opening is None and not self.turn(1 if player.latest else self._direction):

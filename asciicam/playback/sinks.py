@@ -10,12 +10,12 @@ from asciicam.playback.worker import Rendered
 from asciicam.render.framing import framing
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Sound, Source
+from asciicam.sources.camera import PIXELS_PER_COLUMN
 
 Sink: TypeAlias = Callable[[Rendered], None]  # called on the worker's thread, which waits for it
 SoundSink: TypeAlias = Callable[[Sound, int], None]  # called on the transport's, with the generation
 
 TIMED_FRAMES = 3  # the fewest whose median ignores one slow frame
-PIXELS_PER_COLUMN = 4  # beyond which a drawing gains little
 
 
 class LeadEstimate:
