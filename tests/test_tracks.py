@@ -59,6 +59,13 @@ def test_cues_are_right_after_any_seek(tmp_path, size, codec, suffix, origin):
             assert caption_after_seek(video, time) == text
 
 
+@given(st.lists(st.integers(0, 54), min_size=1, max_size=4))
+def test_seeks_in_any_order(film, size, times):
+    with asciicam.open(film, subs=1) as video:
+        for time in times:
+            assert caption_after_seek(video, time) == "\n".join(text for a, b, text in CUES if a <= time < b)
+
+
 def test_an_mp4s_cues(tmp_path):
     path = write_film(tmp_path / "a.mp4", 55, [("mov_text", [(0, 40, "<i>é</i>"), (40, 45, "a < b {so}")], {})])
     with asciicam.open(path, subs=1) as video:

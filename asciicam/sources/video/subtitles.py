@@ -8,7 +8,7 @@ import math
 import threading
 from collections.abc import Generator
 from contextlib import closing, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
 from av.stream import Discard, Disposition
@@ -31,6 +31,15 @@ FAR_SECONDS = 600
 LATE_SECONDS = 2  # by which a cue's packet may be stored after its picture
 
 
+class Span(NamedTuple):
+    first: float
+    last: float
+
+    def without(self, other: "Span") -> list["Span"]:
+        parts = Span(max(self.first, other.last), self.last), Span(self.first, min(self.last, other.first))
+        return [part for part in parts if part.last > part.first]
+
+
 class InnerSubtitles:
     def __init__(self, demuxer: Demuxer, medium: Medium, readers: Readers) -> None:
         self._medium = medium
@@ -38,6 +47,7 @@ class InnerSubtitles:
         self._scripts = {stream.index: _InnerScript(stream, self) for stream in demuxer.subtitles}
         self._reach = _reach(demuxer, medium)
         self._start = 0.0  # of the latest read
+        self._known = Span(0, 0)  # what the last search covered; the next seek is often near
         self._offset = 0.0  # seconds that a live read leaves out of its times
         self._wanted = False  # whether a track has been chosen
         self._patient = False  # whether reads wait for the looking back
@@ -80,25 +90,28 @@ class InnerSubtitles:
                 return
             if self._reach == math.inf:
                 self._reach = 0  # once is enough
-                spans = [(0.0, math.inf)]
+                whole = Span(0, math.inf)
+                spans = [whole]
             else:
-                near = self._start - NEAR_SECONDS
-                spans = [(near, self._start), (self._start - self._reach, near)]
-            spans = [(first, last) for first, last in spans if last > max(0, first)]
+                whole = Span(max(0, self._start - self._reach), self._start)
+                near = max(0, self._start - NEAR_SECONDS)
+                spans = [*Span(near, whole.last).without(self._known), *Span(whole.first, near).without(self._known)]
             if spans:
-                search = threading.Thread(target=self._search_in, args=[spans], name="subtitles", daemon=True)
+                search = threading.Thread(target=self._search_in, args=[whole, spans], name="subtitles", daemon=True)
                 search.start()
                 self._search = search
 
-    def _search_in(self, spans: list[tuple[float, float]]) -> None:
+    def _search_in(self, whole: Span, spans: list[Span]) -> None:
+        """`spans` are what is not yet known of `whole`."""
         # The read of the frames meets the same trouble, and reports it.
         with suppress(AsciicamError, av.FFmpegError), closing(self._readers.track(self._steps(spans))) as steps:
             for _ in steps:
                 with self._lock:
                     if self._search is not threading.current_thread():
                         return
+            self._known = whole
 
-    def _steps(self, spans: list[tuple[float, float]]) -> Generator[float, None, None]:
+    def _steps(self, spans: list[Span]) -> Generator[float, None, None]:
         """Reads those times for their cues, and gives the time of each picture on the way."""
         with closing(self._medium.open()) as container:
             demuxer = Demuxer(container, self._medium.name, self._medium.may_be_live)
@@ -109,7 +122,7 @@ class InnerSubtitles:
             for first, last in spans:
                 if last < math.inf:
                     demuxer.video.discard = Discard.nonkey  # cues may be hours apart, so pictures tell when to stop
-                    demuxer.seek(max(0.0, first))
+                    demuxer.seek(first)
                 for timed in demuxer.packets():
                     time = timed.time or 0.0
                     if time > last + LATE_SECONDS:
