@@ -11,6 +11,7 @@ from asciicam.cli import tuning
 from asciicam.cli.objects import make_renderer, make_video
 from asciicam.convert.notices import RendererNotices
 from asciicam.errors import report
+from asciicam.options import Depth
 from asciicam.outputs import virtual_camera
 from asciicam.outputs.virtual_camera import VirtualCamera
 from asciicam.playback.broadcast import Broadcast
@@ -39,7 +40,7 @@ def broadcasting(args: Namespace, notify: Notify) -> Iterator[Broadcast]:
         if args.webcam is not None:
             args.webcam = virtual_camera.choose_input(named)
         held.pop_all()
-    depth = "truecolor" if args.color in ("auto", "none") else args.color  # a call is not bound by the terminal's
+    depth: Depth = "truecolor" if args.color in ("auto", "none") else args.color  # a call is not bound by the terminal's
     with Broadcast(camera, depth, notify) as broadcast:
         notify(f"in your call, pick the camera {camera.name}")
         yield broadcast

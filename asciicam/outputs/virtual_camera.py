@@ -74,7 +74,9 @@ class VirtualCamera:
 
     def _open(self, library: Any, device: loopback.Loopback | None) -> Any:
         try:
-            return library.Camera(*self.size, self.rate, fmt=library.PixelFormat.I420, device=device and str(device.path))
+            return library.Camera(
+                *self.size, self.rate, fmt=library.PixelFormat.I420, device=device and str(device.path)
+            )
         except RuntimeError as error:
             raise AsciicamError(_diagnose(error)) from None
 
