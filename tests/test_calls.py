@@ -56,7 +56,9 @@ class System:
 
     def add(self, number, name, virtual=False):
         (node := self / f"sys/video{number}").mkdir(parents=True)
-        for attribute, value in ({"name": name, "index": "0"} | ({"max_openers": "10", "format": ""} if virtual else {})).items():
+        for attribute, value in (
+            {"name": name, "index": "0"} | ({"max_openers": "10", "format": ""} if virtual else {})
+        ).items():
             (node / attribute).write_text(value)
         (self / f"video{number}").write_text(str(loopback.CAP_VIDEO_OUTPUT))
 
@@ -126,7 +128,10 @@ def test_what_is_sent_is_exactly_the_drawing_of_the_unmirrored_picture(system):
 
 
 def test_files_are_sent_in_turn_and_whole(system, tmp_path):
-    clips = [write_clip(tmp_path / f"{n}.mp4", [np.full((48, 64, 3), ink, np.uint8)] * 3) for n, ink in enumerate([RED, BLUE])]
+    clips = [
+        write_clip(tmp_path / f"{n}.mp4", [np.full((48, 64, 3), ink, np.uint8)] * 3)
+        for n, ink in enumerate([RED, BLUE])
+    ]
     assert system.run(*clips, "--style", "shaded", "--height", 180).returncode == 0
     _, first, *_, last, _ = map(rgb, system.sent())
     assert (first.mean(axis=(0, 1)).argmax(), last.mean(axis=(0, 1)).argmax()) == (0, 2)

@@ -67,7 +67,7 @@ def _frames(args: Namespace, cols: int, broadcast: Broadcast) -> Generator[tuple
     start = args.start
     for name in cycle(names) if args.loop and not alone else names:
         with (
-            make_video(args, math.ceil(cols * args.zoom), report, reconnect=True, source=name) as video,
+            make_video(args, cols, report, reconnect=True, source=name) as video,
             NewestFrame(video.source, start, loop=alone and (args.loop or args.demo)) as newest,
         ):
             tuning.before_drawing()

@@ -12,15 +12,18 @@ NARROWEST_CELL = 4  # pixels; in less, a character is only a smudge
 
 
 def for_call(shown: Renderer, picture: Size, frame: Size, cols: int, live: bool) -> Renderer:
-    """With about `cols` columns across a frame of that many pixels, so that each cell is whole pixels."""
-    cell_width = max(NARROWEST_CELL, round(frame[0] / cols))
+    """With `cols` columns across a frame of that many pixels, and the rows that exactly fill it."""
+    width, height = frame
+    cols = min(cols, width // NARROWEST_CELL)
+    square_rows = cols * height / width
+    rows = max(1, round(square_rows / CELL_ASPECT))
     # A camera covers the frame, as it would without us. A film, a crop or a portrait is seen whole.
     covers = shown.fill or (live and shown.crop is None and picture[0] >= picture[1])
     return replace(
         shown,
-        cols=max(1, frame[0] // cell_width),
-        max_rows=max(1, frame[1] // (cell_width * CELL_ASPECT)),
-        cell_aspect=CELL_ASPECT,
+        cols=cols,
+        max_rows=rows,
+        cell_aspect=square_rows / rows,
         crop=_part(shown, picture),
         fill=covers,
         zoom=1.0,
