@@ -101,7 +101,7 @@ def until(condition):
 
 
 def test_with_no_terminal_it_sends_the_real_camera_unmirrored_until_a_signal(system):
-    command = [*system.command, "--webcam", "--style", "shaded"]
+    command = [*system.command, "--webcam", "--style", "painted"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as call:
         try:
             until(lambda: len(system.sent()) > 1)
@@ -139,7 +139,7 @@ def test_files_are_sent_in_turn_and_whole(system, tmp_path):
 
 
 def test_the_call_follows_the_viewer_and_outlasts_a_pause_and_a_stuck_driver(system, terminal):
-    viewer = terminal("--webcam", "--style", "shaded", "--height", 360, command=system.command, size=(50, 40))
+    viewer = terminal("--webcam", "--style", "painted", "--height", 360, command=system.command, size=(50, 40))
     viewer.until(lambda: len(system.sent()) > 1)
     assert is_red_on_the_left(system.sent()[-1])
     viewer.type(" c")

@@ -40,7 +40,7 @@ def broadcasting(args: Namespace, notify: Notify) -> Iterator[Broadcast]:
         if args.webcam is not None:
             args.webcam = virtual_camera.choose_input(named)
         held.pop_all()
-    depth: Depth = "truecolor" if args.color in ("auto", "none") else args.color  # a call is not bound by the terminal's
+    depth: Depth = "truecolor" if args.color in ("auto", "none") else args.color  # whatever the terminal has
     with Broadcast(camera, depth, notify) as broadcast:
         notify(f"in your call, pick the camera {camera.name}")
         yield broadcast
