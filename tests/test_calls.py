@@ -127,12 +127,13 @@ def test_what_is_sent_is_exactly_the_drawing_of_the_unmirrored_picture(system):
     assert np.array_equal(system.sent()[1], raster.yuv420p(drawing, (640, 360), matrix=raster.BT601))
 
 
-def test_files_are_sent_in_turn_and_whole(system, tmp_path):
+def test_files_are_sent_in_turn_and_whole_past_a_bad_one(system, tmp_path):
     clips = [
         write_clip(tmp_path / f"{n}.mp4", [np.full((48, 64, 3), ink, np.uint8)] * 3)
         for n, ink in enumerate([RED, BLUE])
     ]
-    assert system.run(*clips, "--style", "shaded", "--height", 180).returncode == 0
+    done = system.run(clips[0], tmp_path / "missing.mp4", clips[1], "--style", "painted", "--height", 180)
+    assert done.returncode == 1 and done.stderr.count("missing.mp4") == 1
     _, first, *_, last, _ = map(rgb, system.sent())
     assert (first.mean(axis=(0, 1)).argmax(), last.mean(axis=(0, 1)).argmax()) == (0, 2)
     assert not first[:, :32].any()

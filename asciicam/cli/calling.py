@@ -4,18 +4,21 @@ import math
 from argparse import Namespace
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from itertools import cycle, islice
+from functools import partial
+from itertools import islice
 from time import monotonic
+from typing import TypeAlias
 
 from asciicam.cli import tuning
 from asciicam.cli.objects import make_renderer, make_video
 from asciicam.convert.notices import RendererNotices
-from asciicam.errors import report
+from asciicam.errors import AsciicamError, report
 from asciicam.options import Depth
 from asciicam.outputs import virtual_camera
 from asciicam.outputs.virtual_camera import VirtualCamera
 from asciicam.playback.broadcast import Broadcast
 from asciicam.playback.newest import NewestFrame
+from asciicam.playback.playlist import Playlist
 from asciicam.render.renderer import Renderer
 from asciicam.sources import cameras
 from asciicam.sources.base import Frame, Notify, Source
@@ -23,6 +26,8 @@ from asciicam.sources.base import Frame, Notify, Source
 DEFAULT_COLS = 128  # cells of 10 x 20 pixels at 720p
 SLIDE_SECONDS = 5  # for a still picture among other sources
 POLL_SECONDS = 0.1  # how soon an end is noticed, and on Windows a signal
+
+Frames: TypeAlias = Generator[tuple[Source, Frame, int], None, None]  # each with its generation
 
 
 @contextmanager
@@ -52,30 +57,38 @@ def call(args: Namespace) -> int:
     renderer = make_renderer(args, DEFAULT_COLS, "truecolor", rows=math.ceil(rows))
     notices = RendererNotices(report)
     tuning.interrupt_on_signals()
-    with broadcasting(args, report) as broadcast, closing(_frames(args, renderer.cols, broadcast)) as frames:
-        for frame, source, generation in islice(frames, args.frames):
-            broadcast.draw(frame, renderer, renderer.cols, source.live, (source, generation))
+
+    def open_source(name: str | None) -> Source:
+        return make_video(args, renderer.cols, report, reconnect=True, source=name).source
+
+    openers = [partial(open_source, name) for name in args.sources or [None]]
+    playlist = Playlist(openers, report, loop=args.loop and len(openers) > 1)
+    with broadcasting(args, report) as broadcast, closing(_in_turn(args, playlist, broadcast)) as frames:
+        for source, frame, generation in islice(frames, args.frames):
+            broadcast.draw(source, frame, generation, renderer, renderer.cols)
             notices.check(renderer)
             broadcast.flush()
-    return int(broadcast.failed)
+    return int(bool(playlist.failed or broadcast.failed))
 
 
-def _frames(args: Namespace, cols: int, broadcast: Broadcast) -> Generator[tuple[Frame, Source, int], None, None]:
-    """Of each source in turn, as their times come, with their generation. They end if the driver fails."""
-    alone = len(args.sources) <= 1
-    names = args.sources or [None]
-    start = args.start
-    for name in cycle(names) if args.loop and not alone else names:
-        with (
-            make_video(args, cols, report, reconnect=True, source=name) as video,
-            NewestFrame(video.source, start, loop=alone and (args.loop or args.demo)) as newest,
-        ):
-            tuning.before_drawing()
-            still_until = math.inf if alone else monotonic() + SLIDE_SECONDS
-            while not newest.exhausted or (video.source.still and monotonic() < still_until):
-                if broadcast.failed:
-                    return
-                if taken := newest.take(POLL_SECONDS):
-                    frame, generation = taken
-                    yield frame, video.source, generation
-        start = 0
+def _in_turn(args: Namespace, playlist: Playlist, broadcast: Broadcast) -> Frames:
+    position: int | None = 0
+    while not broadcast.failed and (opened := playlist.open_from(position, 1)):
+        try:
+            with opened.source as source:
+                tuning.before_drawing()
+                yield from _in_time(args, source, broadcast, alone=len(playlist) == 1)
+        except AsciicamError as error:
+            playlist.fail(opened.position, str(error))
+        position = playlist.following(opened.position, 1)
+
+
+def _in_time(args: Namespace, source: Source, broadcast: Broadcast, alone: bool) -> Frames:
+    """Until the source ends or the driver fails."""
+    still_until = math.inf if alone else monotonic() + SLIDE_SECONDS
+    with NewestFrame(source, args.start, loop=alone and (args.loop or args.demo)) as newest:
+        while not broadcast.failed:
+            if newest.exhausted and not (source.still and monotonic() < still_until):
+                return
+            if taken := newest.take(POLL_SECONDS):
+                yield source, *taken

@@ -5,7 +5,7 @@ player -> a sink draws the frame as others are to see it -> a thread sends the n
 
 import threading
 from contextlib import closing
-from dataclasses import fields, replace
+from dataclasses import replace
 from time import monotonic
 from typing import Self
 
@@ -16,11 +16,11 @@ from asciicam.playback.call_framing import for_call, shown_cols
 from asciicam.playback.player import Player
 from asciicam.playback.worker import Rendered
 from asciicam.render.renderer import Renderer
-from asciicam.render.settings import Settings
-from asciicam.sources.base import Frame, Notify
+from asciicam.sources.base import Frame, Notify, Source
 from asciicam.sources.camera import PIXELS_PER_COLUMN
 
 FEWEST_FITTED_COLS = 80  # so that a terminal tucked into a corner does not make the call coarse
+GRACE_SECONDS = 0.015  # for a drawing that is a little late, which the next would otherwise replace unseen
 STUCK_SECONDS = 1.0  # nobody waits for the driver any longer
 
 
@@ -34,11 +34,10 @@ class Broadcast:
         self._camera = camera
         self._depth = depth
         self._notify = notify
-        self._renderer: Renderer | None = None
-        self._run_of_frames: object = None  # that the renderer remembers
+        self._renderers: dict[object, Renderer] = {}  # only the latest, by what it was made for
         self._newest = BLANK
         self._sent = BLANK
-        self._sending = threading.Condition()
+        self._changed = threading.Condition()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="asciicam-broadcast", daemon=True)
 
@@ -53,29 +52,39 @@ class Broadcast:
     def attach(self, player: Player) -> None:
         """Follow its frames and its settings. Call it before the player starts."""
 
-        def follow(rendered: Rendered) -> None:
-            cols = player.worker.renderer.cols
-            if cols == MAX_COLS:  # none were chosen
-                cols = max(FEWEST_FITTED_COLS, shown_cols(rendered.renderer, rendered.frame.image.size))
-            self.draw(rendered.frame, rendered.renderer, cols, player.source.live, (id(player), rendered.generation))
+        def cols_for(rendered: Rendered) -> int:
+            if (chosen := player.worker.renderer.cols) != MAX_COLS:
+                return chosen
+            return max(FEWEST_FITTED_COLS, shown_cols(rendered.renderer, rendered.frame.image.size))
 
+        def ask_for_pixels(rendered: Rendered) -> None:
+            player.width_request.least = round(cols_for(rendered) * PIXELS_PER_COLUMN * rendered.renderer.zoom)
+
+        def follow(rendered: Rendered) -> None:
+            self.draw(player.source, rendered.frame, rendered.generation, rendered.renderer, cols_for(rendered))
+
+        player.sinks.insert(player.sinks.index(player.width_request), ask_for_pixels)
         player.sinks.append(follow)
 
-    def draw(self, frame: Frame, shown: Renderer, cols: int, live: bool, run_of_frames: object) -> None:
-        """Draw it for the call, on this thread. Frames are held steady while `run_of_frames` stays the same."""
+    def draw(self, source: Source, frame: Frame, generation: int, shown: Renderer, cols: int) -> None:
+        """Draw it for the call, on this thread. `shown` is how the user sees it."""
         if self.failed:
             return
-        colour = "none" if shown.color == "none" else self._depth
-        renderer = replace(for_call(shown, frame.image.size, self._camera.size, cols, live), color=colour)
-        if self._renderer is None or run_of_frames != self._run_of_frames or not _alike(renderer, self._renderer):
-            self._renderer = renderer
-            self._run_of_frames = run_of_frames
-        self._newest = self._renderer.render(frame.image)
+        purpose = source, generation, frame.image.size, shown, cols
+        renderer = self._renderers.get(purpose)
+        if renderer is None:
+            framed = for_call(shown, frame.image.size, self._camera.size, cols, source.live)
+            renderer = replace(framed, color="none" if shown.color == "none" else self._depth)
+            self._renderers = {purpose: renderer}
+        drawing = renderer.render(frame.image)
+        with self._changed:
+            self._newest = drawing
+            self._changed.notify_all()
 
     def flush(self) -> None:
         """Wait until the newest drawing has been sent, but not for a driver that is stuck."""
-        with self._sending:
-            self._sending.wait_for(lambda: self._sent is self._newest, 1 / self._camera.rate + STUCK_SECONDS)
+        with self._changed:
+            self._changed.wait_for(lambda: self._sent is self._newest, 1 / self._camera.rate + STUCK_SECONDS)
 
     def _run(self) -> None:
         try:
@@ -86,15 +95,14 @@ class Broadcast:
             self.failed = True
 
     def _send_steadily(self) -> None:
+        period = 1 / self._camera.rate
         due = monotonic()
         while not self._closed.wait(due - monotonic()):
-            drawing = self._newest
+            with self._changed:
+                self._changed.wait_for(lambda: self._sent is not self._newest, GRACE_SECONDS)
+                drawing = self._newest
             self._camera.send(drawing)
-            with self._sending:
+            with self._changed:
                 self._sent = drawing
-                self._sending.notify()
-            due = max(due + 1 / self._camera.rate, monotonic())  # no burst makes up for a stall
-
-
-def _alike(one: Settings, other: Settings) -> bool:
-    return all(getattr(one, field.name) == getattr(other, field.name) for field in fields(Settings))
+                self._changed.notify_all()
+            due = max(due + period, monotonic() - period)  # no burst makes up for a stall
