@@ -15,6 +15,7 @@ from asciicam.sources.tracks import Track as Track
 
 SAMPLE_RATE = 48_000
 SOUND_LEAD = 0.5  # seconds by which sound runs ahead of the frames, so that a player never starves
+PIXELS_PER_COLUMN = 4  # that a drawing can use
 TICK = 1e-6  # times closer than this are the same time
 
 Notify: TypeAlias = Callable[[str], None]  # tells the user of something that does not stop the source

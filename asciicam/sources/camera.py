@@ -9,11 +9,11 @@ from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
 from asciicam.sources import cameras
+from asciicam.sources.base import PIXELS_PER_COLUMN as PIXELS_PER_COLUMN
 from asciicam.sources.base import Frame, Items, Notify, Source
 from asciicam.sources.camera_modes import RATE, cut_to, first_modes, larger_modes, open_capture
 from asciicam.sources.readers import Readers
 
-PIXELS_PER_COLUMN = 4
 SETTLE_SECONDS = 0.6  # a change of mode holds the picture up, so it waits until the zooming has stopped
 RETRY_SECONDS = 0.5
 MAX_STALE_FRAMES = 5
