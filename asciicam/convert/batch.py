@@ -40,7 +40,7 @@ class Batch:
 
     def run(self, jobs: list[Job]) -> bool:
         """Whether all were saved. `notify` hears of each that was not, in order."""
-        threads = min(_cores(), MAX_THREADS)
+        threads = min(_cores() + 1, MAX_THREADS)  # one is often waiting for the disk
         pool = ThreadPoolExecutor(threads, "asciicam-batch")
         submitted = (pool.submit(self._begin, job) for job in jobs)
         ahead: deque[Future[Video | None]] = deque()
