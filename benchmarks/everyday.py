@@ -24,6 +24,7 @@ import os
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"}
 import numpy, cv2, onnxruntime, PIL.JpegImagePlugin
 """
+IMPORT_OURS = IMPORT + "import platformdirs, asciicam.cli.piping, asciicam.sources.opening, asciicam.sources.picture"
 DECODE = """
 import pathlib, sys, PIL.Image
 for path in pathlib.Path(sys.argv[1]).iterdir(): PIL.Image.open(path).load()
@@ -31,10 +32,11 @@ for path in pathlib.Path(sys.argv[1]).iterdir(): PIL.Image.open(path).load()
 
 
 def printing(footage: Footage) -> Iterator[list[str]]:
-    yield ["`--print --size 80x22`", "Seconds", "Importing its libraries", "Ratio"]
+    yield ["`--print --size 80x22`", "Seconds", "Importing its libraries", "Ratio", "With its own modules", "Ratio"]
     for megapixels, size in PHOTOS.items():
         ours = [ASCIICAM, _photo(footage, size), "--print", "--size", "80x22", "--color", "truecolor"]
-        tries = [(seconds(ours), seconds([sys.executable, "-c", IMPORT])) for _ in range(PRINT_TRIES)]
+        commands = [ours, [sys.executable, "-c", IMPORT], [sys.executable, "-c", IMPORT_OURS]]
+        tries = [[seconds(list(command)) for command in commands] for _ in range(PRINT_TRIES)]
         yield _row(f"A {megapixels}-megapixel JPEG", *np.min(tries, axis=0))
 
 
@@ -50,8 +52,8 @@ def batches(footage: Footage) -> Iterator[list[str]]:
                 yield _row(f"{megapixels} megapixels each, to {suffix}", ours, decoding)
 
 
-def _row(title: str, ours: float, least: float) -> list[str]:
-    return [title, f"{ours:.2f}", f"{least:.2f}", f"{ours / least:.2f}"]
+def _row(title: str, ours: float, *others: float) -> list[str]:
+    return [title, f"{ours:.2f}", *(f"{figure:.2f}" for other in others for figure in (other, ours / other))]
 
 
 def _photo(footage: Footage, size: Size) -> Path:

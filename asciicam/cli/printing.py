@@ -37,18 +37,17 @@ def _renderer(args: Namespace, screen: int, reports: list[Report]) -> "Renderer"
     from asciicam.cli.objects import make_renderer, piped_colour
 
     box = environment.print_box(screen)
-    cols, rows = box or (DEFAULT_COLS, None)
-    if rows and len(args.sources) > 1:
+    if box is None:
+        return make_renderer(args, DEFAULT_COLS, piped_colour(args))
+    cols, rows = box
+    if len(args.sources) > 1:
         rows = max(1, rows - 1)  # for the name
-    if args.cols and not args.fill:
-        rows = None  # what is taller than the terminal can be scrolled back to
     background = environment.background()
     aspect = None
     for report in reports:
         background = report.background or background
         aspect = report.cell_aspect or aspect
-    colour = environment.shown_colour() if box else piped_colour(args)
-    renderer = make_renderer(args, cols, colour, background if box else "dark", rows)
-    widest = cols if box else renderer.cols  # rows that wrap make no picture
+    scrolls = args.cols and not args.fill
+    renderer = make_renderer(args, cols, environment.shown_colour(), background, None if scrolls else rows)
     aspect = args.cell_aspect or aspect or renderer.cell_aspect
-    return replace(renderer, cols=min(renderer.cols, widest), cell_aspect=aspect)
+    return replace(renderer, cols=min(renderer.cols, cols), cell_aspect=aspect)  # rows that wrap make no picture
