@@ -34,9 +34,9 @@ for path in pathlib.Path(sys.argv[1]).iterdir(): PIL.Image.open(path).load()
 def printing(footage: Footage) -> Iterator[list[str]]:
     yield ["`--print --size 80x22`", "Seconds", "Importing its libraries", "Ratio", "With its own modules", "Ratio"]
     for megapixels, size in PHOTOS.items():
-        ours = [ASCIICAM, _photo(footage, size), "--print", "--size", "80x22", "--color", "truecolor"]
-        commands = [ours, [sys.executable, "-c", IMPORT], [sys.executable, "-c", IMPORT_OURS]]
-        tries = [[seconds(list(command)) for command in commands] for _ in range(PRINT_TRIES)]
+        ours: list[object] = [ASCIICAM, _photo(footage, size), "--print", "--size", "80x22", "--color", "truecolor"]
+        commands: list[list[object]] = [ours, [sys.executable, "-c", IMPORT], [sys.executable, "-c", IMPORT_OURS]]
+        tries = [[seconds(command) for command in commands] for _ in range(PRINT_TRIES)]
         yield _row(f"A {megapixels}-megapixel JPEG", *np.min(tries, axis=0))
 
 
