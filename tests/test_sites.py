@@ -137,6 +137,11 @@ def test_a_failure_is_one_line_without_secrets(server, text, words):
     assert "hunter2" not in done.stderr
 
 
+def test_a_video_by_another_protocol_is_refused(server):
+    with pytest.raises(AsciicamError, match="no video that comes by HTTP, HLS or DASH"):
+        frames_of(serve(server, "/bad", page(server.url.replace("http", "rtmp") + "/a.flv")))
+
+
 def test_without_the_extra_the_error_says_to_install_it(server, monkeypatch):
     monkeypatch.setattr(opening, "find_spec", lambda _: None)
     with pytest.raises(AsciicamError, match=r"web page.*install the extra `sites`"):

@@ -42,7 +42,7 @@ def extract(page: str) -> Found:
         video = next(iter(video["entries"]), None)
     if not video:
         raise AsciicamError(f"{name} is a web page with no video that yt-dlp can find")
-    picture, *sound = video.get("requested_formats") or [video]
+    picture, *sound = ({**each, "is_live": video.get("is_live")} for each in video.get("requested_formats") or [video])
     return Found(picture, sound[0] if sound else None, cookies)
 
 
@@ -51,7 +51,7 @@ def _problem(error: Exception) -> str:
     if "Unsupported URL" in reason:
         return "with no video that yt-dlp can find; name the address of the video or the picture itself"
     if "Requested format is not available" in reason:
-        return "whose video does not come by HTTP, HLS or DASH; download it first"
+        return "with no video that comes by HTTP, HLS or DASH; download it first"
     reason = " ".join(ADVICE.sub("", reason).split())
     return f"that yt-dlp cannot read ({printable(reason)[:LONGEST_REASON]}); a newer yt-dlp may help"
 
