@@ -22,6 +22,7 @@ from tests.systems import posix_only
 
 MOVING = [".txt", ".ans", ".cast", ".html", ".gif", ".webp", ".mp4", ".webm"]
 ENDLESS = ["--demo", "--loop", "--cols", "40", "--style", "shaded"]
+FRAGMENT = {"a.mp4": b"moof", "a.webm": bytes.fromhex("1f43b675")}  # what each begins with
 SOME_FRAMES = 100_000  # bytes
 
 
@@ -92,7 +93,7 @@ def test_a_full_disk_keeps_what_was_written_and_the_earlier_file(tmp_path, suffi
 
 
 @posix_only("a limit on file sizes")
-@pytest.mark.parametrize("suffix", [".png", ".mp4"])
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".webp", ".mp4", ".webm"])
 def test_with_no_room_for_one_frame_nothing_is_left(tmp_path, suffix):
     fails_with(asciicam("--demo", "-o", tmp_path / f"a{suffix}", **full_at(1000)), "free some space")
     assert not list(tmp_path.iterdir())
@@ -102,14 +103,15 @@ def no_room(*_, **__):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
-def test_a_failed_mp4_keeps_its_sound_and_is_not_locked(beeps, tmp_path, monkeypatch):
+@pytest.mark.parametrize("suffix", [".mp4", ".webm"])
+def test_a_failed_movie_keeps_its_sound_and_is_not_locked(beeps, tmp_path, monkeypatch, suffix):
     def filling(draft, *data):
         (no_room if draft.path and draft.path.stat().st_size > 10_000 else append)(draft, *data)
 
     append = Draft.append
     monkeypatch.setattr(Draft, "append", filling)
     with pytest.raises(AsciicamError, match="saved what was written") as failure:
-        save(beeps, path := tmp_path / "a.mp4", Renderer(20))
+        save(beeps, path := tmp_path / f"a{suffix}", Renderer(20))
     with av.open(path) as result:
         assert list(result.decode(audio=0)) and str(path) in str(failure.value)
     assert 2 < frames_in(path) < 100
@@ -118,15 +120,16 @@ def test_a_failed_mp4_keeps_its_sound_and_is_not_locked(beeps, tmp_path, monkeyp
 
 
 @pytest.mark.parametrize("room", [0, 10_000])
-def test_an_mp4_with_no_room_for_its_final_copy_is_still_complete(beeps, tmp_path, monkeypatch, capfd, room):
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_a_movie_with_no_room_for_its_final_copy_is_still_complete(beeps, tmp_path, monkeypatch, capfd, name, room):
     class Cramped(io.FileIO):
         def write(self, data):
             return no_room() if "partial-2" in str(self.name) and self.tell() >= room else super().write(data)
 
     monkeypatch.setattr(io, "FileIO", Cramped)
-    save(beeps, tmp_path / "a.mp4", Renderer(20))
-    assert b"moof" in (tmp_path / "a.mp4").read_bytes() and not capfd.readouterr().err
-    assert [(path.name, frames_in(path)) for path in tmp_path.iterdir()] == [("a.mp4", 100)]
+    save(beeps, tmp_path / name, Renderer(20))
+    assert (tmp_path / name).read_bytes().count(FRAGMENT[name]) > 50 and not capfd.readouterr().err
+    assert [(path.name, frames_in(path)) for path in tmp_path.iterdir()] == [(name, 100)]
 
 
 @pytest.mark.parametrize("suffix", MOVING)
@@ -142,7 +145,10 @@ def test_a_killed_export_leaves_a_file_that_plays(export, tmp_path, suffix):
 
 
 @posix_only("sending signals")
-@pytest.mark.parametrize(("suffix", "name"), [(".mp4", "SIGINT"), (".gif", "SIGTERM"), (".html", "SIGQUIT")])
+@pytest.mark.parametrize(
+    ("suffix", "name"),
+    [(".mp4", "SIGINT"), (".gif", "SIGTERM"), (".html", "SIGQUIT"), (".webm", "SIGHUP"), (".webp", "SIGINT")],
+)
 def test_a_signal_completes_the_file(export, tmp_path, suffix, name):
     process = export(f"a{suffix}")
     process.send_signal(number := signal.Signals[name])

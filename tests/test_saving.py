@@ -76,7 +76,7 @@ def test_gif_ends_on_the_last_frame_in_the_same_time(clip, tmp_path, expected):
         for f in ImageSequence.Iterator(Image.open(saved(clip, tmp_path / "a.gif")))
     ]
     assert sum(duration for duration, _ in frames) == 2000
-    assert abs(np.array(frames[-1][1], int) - rasterise(expected[-1], (8, 16))).max() < 80
+    assert abs(np.array(frames[-1][1], int) - rasterise(expected[-1], (7, 14))).max() < 80
 
 
 def test_mp4_keeps_uneven_frame_times_and_plays_anywhere(tmp_path):

@@ -8,7 +8,7 @@ from asciicam.arrays import Size
 
 CUT_SHORT = "…"
 # What would drive a terminal or spoil a file: control characters but the newline, and what is no character at all.
-_UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def caption_lines(text: str, cols: int) -> list[str]:

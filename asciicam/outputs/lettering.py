@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 from asciicam.arrays import Array, Size
 from asciicam.outputs.captions import caption_band, caption_lines
-from asciicam.outputs.typeface import CAPTION_FONT, advance, lacking
+from asciicam.outputs.typeface import CAPTION_FONT, MEASURED_SIZE, advance, lacking
 
 # An em is a share of the picture's height, or of its width if that is less.
 EMS_HIGH = 20
@@ -67,11 +67,11 @@ def shortfall(caption: str, font: Path) -> str | None:
 
 @lru_cache(maxsize=16)
 def _best_font(caption: str, font: Path) -> tuple[Path, list[str]]:
-    """That font, unless the bundled one has more of the characters; and those that it lacks."""
+    """The font to use, and the characters that it lacks. The bundled one shows each of those as a box."""
     written = dict.fromkeys("".join(caption_lines(caption, 2 * len(caption))))
     visible = [char for char in written if char.isprintable()]
-    choices = [(path, lacking(ImageFont.truetype(path, 2 * SMALLEST_EM), visible)) for path in (font, CAPTION_FONT)]
-    return min(choices, key=lambda choice: len(choice[1]))
+    own, bundled = (lacking(ImageFont.truetype(path, MEASURED_SIZE), visible) for path in (font, CAPTION_FONT))
+    return (font, own) if not own or len(own) < len(bundled) else (CAPTION_FONT, bundled)
 
 
 def _even(pixels: int) -> int:

@@ -1,10 +1,10 @@
 """Animated WebP. Pillow would hold every frame until the end, so it encodes single pictures, and we chain them."""
 
-import errno
 import io
 
 from PIL import Image
 
+from asciicam.errors import AsciicamError
 from asciicam.outputs import raster
 from asciicam.outputs.animation import AnimationWriter
 from asciicam.render.frame import TextFrame
@@ -39,7 +39,7 @@ class WebpWriter(AnimationWriter[bytes]):
             chunks = _chunk(b"VP8X", bytes([ANIMATED, 0, 0, 0]) + size) + _chunk(b"ANIM", FOR_EVER_ON_BLACK) + chunks
         self._length += len(chunks)
         if self._length > MAX_LENGTH:
-            raise OSError(errno.EOVERFLOW, "a WebP file holds 4 GB at most")
+            raise AsciicamError("a .webp holds 4 GB at most; save a shorter part, or a .webm")
         header = b"RIFF" + self._length.to_bytes(4, "little") + b"WEBP"
         self.destination.append(header + chunks if first else chunks, opening=header)
 
