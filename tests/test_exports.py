@@ -79,6 +79,12 @@ def test_pixels_are_ink_over_ground_in_rgb_and_in_yuv():
     assert cv2.absdiff(raster.yuv420p(frame, (240, 120), matrix=raster.BT601)[:120], luma).max() <= 2
 
 
+def test_a_side_that_is_odd_is_padded_for_video_and_stays_sharp():
+    frame = random_frame(0, 5, 3, cell_aspect=2.1)
+    luma = cv2.cvtColor(raster.rasterise(frame, (10, 21)), cv2.COLOR_RGB2YCrCb)[..., 0] * (219 / 255) + 16
+    assert abs(raster.yuv420p(frame, (50, 64), matrix=raster.BT601)[:63] - luma).max() <= 2
+
+
 @pytest.mark.parametrize("height", [50, 334])
 @pytest.mark.parametrize("suffix", [*PIXEL_FORMATS, ".svg"])
 def test_the_picture_fills_exactly_the_height_asked_for(tmp_path, suffix, height):

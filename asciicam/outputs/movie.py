@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, ClassVar
 import av
 import numpy as np
 
-from asciicam.arrays import Array, Size
+from asciicam.arrays import Array
 from asciicam.outputs import raster
 from asciicam.outputs.formats import MAX_FPS
 from asciicam.outputs.pixels import PixelWriter
@@ -78,7 +78,7 @@ class MovieWriter(PixelWriter[Array]):
 
     def _begin(self, first: TextFrame) -> None:
         super()._begin(first)
-        self.size = even(self.size)
+        self.size = raster.even(self.size)
         # FFmpeg never holds the file itself: Windows could not remove it after a failure.
         self._fragments = bytearray()
         fragments = SimpleNamespace(write=self._fragments.extend)
@@ -177,9 +177,3 @@ class MovieWriter(PixelWriter[Array]):
                 copy.mux(packet)
         if failures:
             raise failures[0]
-
-
-def even(size: Size) -> Size:
-    """Chroma has half the resolution."""
-    width, height = size
-    return width + width % 2, height + height % 2

@@ -70,9 +70,8 @@ def yuv420p(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT, matrix: Arr
     """Likewise, as three planes end to end, in rows of the picture's width. Both sides must be even."""
     inks, grounds = (cv2.transform(colours, matrix) for colours in cell_colours(frame))
     paper = np.rint(matrix @ (*THEMES[frame.background].paper, 1)).astype(int).tolist()
-    half_size = _halved(size)
-    half_area = _halved(fitted(frame, size))
-    area = 2 * half_area[0], 2 * half_area[1]
+    area = fitted(frame, size)
+    half_area, half_size = _halved(area), _halved(size)
     [luma] = _planes(frame, inks[..., :1], grounds[..., :1], area, size, paper[:1], font)
     chroma = _planes(frame, inks[..., 1:], grounds[..., 1:], half_area, half_size, paper[1:], font)
     if caption := label_of(frame, size, font):
@@ -104,11 +103,18 @@ def natural_size(frame: TextFrame, cell_width: int) -> Size:
     return cols * cell_width, rows * max(1, round(cell_width * frame.cell_aspect))
 
 
+def even(size: Size) -> Size:
+    """As 4:2:0 needs it."""
+    width, height = size
+    return width + width % 2, height + height % 2
+
+
 def fitted(frame: TextFrame, size: Size) -> Size:
     """The pixels that the frame takes of so many. A margin that comes only of rounding is filled."""
     cols, rows = frame.size
-    if size == natural_size(frame, size[0] // cols):
-        return size
+    natural = natural_size(frame, max(1, size[0] // cols))
+    if size in (natural, even(natural)):
+        return natural
     cell_width = min(size[0] / cols, size[1] / rows / frame.cell_aspect)
     width, height = math.ceil(cols * cell_width), math.ceil(rows * cell_width * frame.cell_aspect)
     spare_width, spare_height = size[0] - width, size[1] - height
