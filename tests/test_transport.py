@@ -7,7 +7,8 @@ import threading
 import pytest
 
 from asciicam.playback.clock import Clock
-from asciicam.playback.transport import TOLERANCE, State, Transport
+from asciicam.playback.pace import TOLERANCE
+from asciicam.playback.transport import State, Transport
 from tests.scripted import PATIENCE, RATE, Scripted, until
 
 

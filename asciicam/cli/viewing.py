@@ -62,7 +62,7 @@ def _play(
     def make_player(source: Source, renderer: Renderer) -> Player:
         loop = args.demo or (args.loop and not playlist.loop)
         timing = {"start": args.start, "end": args.end, "max_fps": args.fps}
-        player = Player(source, renderer, messages.say, loop=loop, muted=args.mute, **timing)
+        player = Player(source, renderer, messages.say_once, loop=loop, muted=args.mute, **timing)
         player.speaker.volume = args.volume
         capture.attach(player)
         if broadcast:

@@ -1,5 +1,6 @@
 """Playing a list: one player at a time, each taking the settings over from the one before."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -17,7 +18,7 @@ from asciicam.sources.base import Source
 class Host(Protocol):
     """What shows a session. Its thread is the only one that may use the session."""
 
-    def call_soon(self, action: Callable[[], None]) -> None:
+    def call_soon(self, action: Callable[[], object]) -> None:
         """On that thread, from any other."""
 
     def player_changed(self) -> None:
@@ -103,6 +104,8 @@ class Session:
         self._wanted = opened.position
         self._host.input_changed()
         self._start_player()
+        # A player's parts refer to one another, so its pictures would wait long for the collector, and pile up.
+        self._host.call_soon(gc.collect)
 
     def _start_player(self) -> None:
         player = self.player

@@ -9,8 +9,7 @@ from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Rendered
 from asciicam.render.framing import framing
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Sound, Source
-from asciicam.sources.camera import PIXELS_PER_COLUMN
+from asciicam.sources.base import PIXELS_PER_COLUMN, Sound, Source
 
 Sink: TypeAlias = Callable[[Rendered], None]  # called on the worker's thread, which waits for it
 SoundSink: TypeAlias = Callable[[Sound, int], None]  # called on the transport's, with the generation

@@ -14,6 +14,7 @@ MAX_SPEED = 2
 class Tempo:
     def __init__(self, speed: float) -> None:
         self._graph = av.filter.Graph()
+        self._graph.threads = 1  # or each run would leave a pool of them to the garbage collector
         source = self._graph.add("abuffer", f"sample_rate={SAMPLE_RATE}:sample_fmt=s16:channel_layout=stereo")
         steps = [speed] if MIN_SPEED <= speed <= MAX_SPEED else [speed**0.5] * 2
         filters = [self._graph.add("atempo", str(step)) for step in steps]

@@ -8,17 +8,14 @@ from enum import Enum, auto
 from typing import Protocol
 
 from asciicam.playback.clock import Clock
+from asciicam.playback.pace import Pace
 from asciicam.playback.reading import Reading
 from asciicam.sources.base import Frame, Sound, Source
 
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
 
-# All in seconds.
-TOLERANCE = 0.001  # a shorter wait is not worth sleeping for
-LONGEST_SLEEP = 0.25  # the sound card may steer the clock meanwhile
+# Both in seconds.
 MAX_SOUND_AHEAD = 30  # bounds the memory that a long stretch with no frames takes
-LATE = 0.25  # a frame this far behind the clock counts as late
-CATCH_UP = 1.0  # how long late frames may rush by before the clock goes back to them
 JUST_BEFORE = 1e-4  # a seek to this much before a frame finds the one before it
 
 
@@ -74,7 +71,7 @@ class Transport:
         self._start = start  # of this generation
         self._reading: Reading | None = None
         self._shown_time: float | None = None
-        self._late_since: float | None = None
+        self._pace = Pace(clock)
         clock.jump(start)
 
     @property
@@ -226,18 +223,12 @@ class Transport:
         if self.state is State.SEEKING:
             return 0
         if item is None:
-            return 0 if self.source.still else self._seconds_to(reading.end)
+            return 0 if self.source.still else self._pace.seconds_to(reading.end)
         if self._steps > 0 and not self.source.live:
             return 0
         if isinstance(item, Sound):
-            return self._seconds_to(item.time - MAX_SOUND_AHEAD)
-        return self._seconds_to(item.time - self.lead * self.clock.rate) if self.clock.rate else math.inf
-
-    def _seconds_to(self, time: float) -> float:
-        remaining = time - self.clock.time
-        if remaining <= TOLERANCE:
-            return 0
-        return min(remaining / self.clock.rate, LONGEST_SLEEP) if self.clock.rate else math.inf
+            return self._pace.seconds_to(item.time - MAX_SOUND_AHEAD)
+        return self._pace.seconds_to(item.time - self.lead * self.clock.rate) if self.clock.rate else math.inf
 
     def _reach_frame(self, frame: Frame) -> None:
         if self._shown_time is None:
@@ -249,21 +240,7 @@ class Transport:
             self._steps -= 1
             self.clock.set_time(frame.time)
         else:
-            self._keep_up_with(frame)
-
-    def _keep_up_with(self, frame: Frame) -> None:
-        """Late frames rush by. If that does not catch up, the clock goes back to them."""
-        lateness = (self.clock.time - frame.time) / self.speed
-        if lateness < LATE:
-            self._late_since = None
-            return
-        if self._late_since is None:
-            self._late_since = self.clock.now()
-        # After a stall, a live stream skips what was missed, and a recorded one goes on where it stopped.
-        stalled = self.source.seekable and lateness > CATCH_UP
-        if stalled or self.clock.now() - self._late_since > CATCH_UP:
-            self.clock.set_time(frame.time)
-            self._late_since = None
+            self._pace.keep_up_with(frame.time, self.speed, self.source.seekable)
 
     def _reach_end(self, reading: Reading) -> None:
         self._steps = min(self._steps, 0)
@@ -292,7 +269,7 @@ class Transport:
 
     def _jump(self, time: float) -> None:
         self._start = time
-        self._late_since = None
+        self._pace = Pace(self.clock)
         self.clock.jump(time)
         self._enter(State.SEEKING)
 

@@ -85,7 +85,7 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self.transport.close()
         self.exit(return_code=status)
 
-    def call_soon(self, action: Callable[[], None]) -> None:
+    def call_soon(self, action: Callable[[], object]) -> None:
         """On the viewer's thread, from any thread or a signal's handler. Never waits."""
 
         def guarded() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar, get_args
 
-from asciicam.options import MAX_COLS, MAX_DETAIL, MAX_ROWS, MIN_COLS, Depth, Style
+from asciicam.options import MAX_COLS, MAX_DETAIL, MAX_ROWS, MIN_COLS, PAINTING_STYLES, Depth, Style
 from asciicam.playback.session import Session
 from asciicam.playback.worker import RenderWorker
 from asciicam.render.models import SHIPPED
@@ -62,8 +62,12 @@ class Controls:
         self._worker.adjust(style=_after(self._worker.renderer.style, get_args(Style)))
 
     def continue_tour(self) -> None:
+        renderer = self._worker.renderer
         if self.touring and not self._session.player.transport.paused:
-            self._worker.adjust(style=_after(self._worker.renderer.style, get_args(Style)))
+            style = _after(renderer.style, get_args(Style))
+            while style in PAINTING_STYLES and renderer.color == "none":  # it would only look like another
+                style = _after(style, get_args(Style))
+            self._worker.adjust(style=style)
 
     def next_network(self) -> None:
         self.touring = False

@@ -12,6 +12,7 @@ from asciicam.render.framing import Framing, framing
 
 KEY_STEP = 2**0.5
 WHEEL_STEP = 2**0.25
+HARDLY_MORE = 1.05  # a zoom within this factor of another is not worth stopping at
 SLIVER = 0.25  # of the width; a narrower picture grows two steps at a time
 FEWEST_PIXELS = 8  # across what is shown; zooming further would show nothing new
 PAN_SHARE = 0.25  # of what is shown, for each press
@@ -66,8 +67,9 @@ class Zoom:
         full_width = self._full_width()
         if min(zoom, zoom * factor) < SLIVER * full_width:
             factor *= factor
-        stepped = max(1, min(zoom * factor, MAX_ZOOM))
-        if min(zoom, stepped) < full_width < max(zoom, stepped):
+        stepped = min(zoom * factor, MAX_ZOOM) if zoom * factor > HARDLY_MORE else 1
+        worth_a_stop = all(max(full_width / other, other / full_width) > HARDLY_MORE for other in (1, zoom))
+        if worth_a_stop and min(zoom, stepped) < full_width < max(zoom, stepped):
             return full_width
         window = self._framing(zoom=stepped).window
         too_close = (window.right - window.left) * self._picture_size[0] < FEWEST_PIXELS
