@@ -30,7 +30,6 @@ class Broadcast:
     def __init__(self, camera: VirtualCamera, depth: Depth, notify: Notify) -> None:
         """Whatever has colour gets `depth`. `notify` hears if the driver fails, after which nothing is sent."""
         self.failed = False
-        self.wanted_width = FEWEST_FITTED_COLS * PIXELS_PER_COLUMN  # like `Source.want_width`
         self._camera = camera
         self._depth = depth
         self._notify = notify
