@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import av.device
@@ -155,6 +156,17 @@ def test_the_call_follows_the_viewer_and_outlasts_a_pause_and_a_stuck_driver(sys
     viewer.type("?")
     viewer.until(lambda: viewer.text != shown)
     assert viewer.finish() == 0 and viewer.restored
+
+
+def test_the_font_applies_and_a_bad_one_is_refused_first(system):
+    fails_with(system.run("--webcam", "--font", system / "scene.png"), "scene.png")
+    assert not system.sent()
+    font = Path(__file__).parent.parent / "trainer/data/monospace/cousine.woff"
+    frame = TextFrame(np.uint8([[ord("g")]]))
+    with closing(VirtualCamera(SIZE, 30, font)) as camera:
+        camera.send(frame)
+    assert np.array_equal(system.sent()[1], raster.yuv420p(frame, SIZE, font, raster.BT601))
+    assert not np.array_equal(system.sent()[1], raster.yuv420p(frame, SIZE, matrix=raster.BT601))
 
 
 def test_a_driver_that_fails_is_named_and_ends_a_call_with_no_terminal(system):

@@ -91,7 +91,8 @@ class Broadcast:
                 self._send_steadily()
         except AsciicamError as error:
             self._notify(str(error))
-            self.failed = True
+        finally:
+            self.failed = not self._closed.is_set()
 
     def _send_steadily(self) -> None:
         period = 1 / self._camera.rate
