@@ -61,24 +61,19 @@ def test_an_option_that_cannot_apply_to_a_lone_still_is_a_usage_error(terminal, 
 
 
 def test_a_list_loops_and_nothing_piles_up(terminal, media):
-    viewer = terminal(*media("left.png", "short.mp4", "right.png"), "--loop").until("1/3  loop list")
+    viewer = terminal(*media("left.png", "short.mp4", "right.png"), "--loop").until("1/3  loop list").until("59x22")
 
     def held():
         process = Path(f"/proc/{viewer.process.pid}")
         return len(list((process / "task").iterdir())), len(list((process / "fd").iterdir()))
 
-    def go_round():
-        viewer.type(">")
-        viewer.until("2/3").type(">" if laps % 2 else "")
-        viewer.until("3/3").type(">" * 31)
-        viewer.until("1/3").until("59x22")
-
-    laps = 0
-    go_round()
     threads, files = held()
-    for laps in range(6):  # noqa: B007 - `go_round` reads it
-        go_round()
-    viewer.until(lambda: held()[0] <= threads and held()[1] <= files)
+    for _ in range(4):
+        viewer.type(">")
+        viewer.until("3/3").type(">")
+        viewer.until("1/3")
+    viewer.type(">" * 30 + "<" * 10)  # faster than they open
+    viewer.until("3/3").until(lambda: held()[0] <= threads and held()[1] <= files)
 
 
 def test_frames_counts_across_files_and_a_recording_ends_with_its_file(terminal, media, tmp_path):
