@@ -176,22 +176,22 @@ def test_a_height_that_makes_too_wide_a_picture_is_refused(tmp_path):
 
 
 @given(st.lists(st.integers(5, 400), min_size=1, max_size=20), st.sampled_from([1, 7.5, 12, 25, 60]))
-def test_a_constant_rate_shows_the_frame_of_each_tick_and_scales_no_other(milliseconds, fps):
+def test_a_constant_rate_shows_the_frame_of_each_tick_and_draws_no_other(milliseconds, fps):
     times = np.cumsum([0, *milliseconds]) / 1000
-    source, scaled = Scripted(), []
+    source = Scripted()
     frames = [Frame(index, time, times[index + 1] - time) for index, time in enumerate(times[:-1])]
     source.read = lambda start, _: from_time(frames, start)
-    shots = list(timeline(source, Excerpt(fps=fps), False, lambda image: scaled.append(image) or image))
+    shots = list(timeline(source, Excerpt(fps=fps), False))
     assert [shot.time for shot in shots] == pytest.approx(np.arange(len(shots)) / fps)
     assert shots[-1].time < times[-1] <= shots[-1].time + 1 / fps + 0.0011
     assert all(times[shot.image] - 0.0011 <= shot.time < times[shot.image + 1] for shot in shots)
-    assert scaled == sorted({shot.image for shot in shots})
+    assert [shot.image for shot in shots if not shot.repeat] == sorted({shot.image for shot in shots})
 
 
 def test_times_that_were_rounded_lose_no_frame():
     source = Scripted()
     source.read = lambda *_: (Frame(index, round(index / 30, 3), 0.033) for index in range(90))
-    assert [shot.image for shot in timeline(source, Excerpt(fps=30), False, int)] == list(range(90))
+    assert [shot.image for shot in timeline(source, Excerpt(fps=30), False)] == list(range(90))
 
 
 @pytest.mark.parametrize("fps", [10, 40])

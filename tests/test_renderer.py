@@ -12,11 +12,11 @@ from asciicam import AsciicamError, Renderer
 from asciicam.options import PRINTABLE
 from asciicam.outputs.raster import rasterise
 from asciicam.render.exposure import quantiles
-from asciicam.render.image import ArrayImage
 from asciicam.render.tiles import Geometry
 from tests.media import disc, quadrants
 
 STYLES = ["lines", "shaded"]
+ALL_STYLES = [*STYLES, "comic", "painted"]
 
 
 def inked(frame):
@@ -26,7 +26,7 @@ def inked(frame):
 @given(
     size=st.tuples(st.integers(1, 300), st.integers(1, 120)),
     cols=st.integers(1, 60),
-    style=st.sampled_from(STYLES),
+    style=st.sampled_from(ALL_STYLES),
     color=st.sampled_from(["truecolor", "256", "16", "none"]),
     background=st.sampled_from(["dark", "light"]),
     charset=st.text(PRINTABLE[1:], min_size=1),
@@ -57,13 +57,6 @@ def test_quantiles_are_numpys(seed, share):
     levels, chance = np.random.default_rng(seed).integers(256, size=(2, 9, 14), dtype=np.uint8)
     [level] = quantiles(levels, share, mask=np.uint8(chance > 99))
     assert level == np.quantile(levels[chance > 99], share, method="inverted_cdf")
-
-
-@pytest.mark.parametrize("style", ["lines", "shaded"])
-def test_scaling_ahead_of_time_changes_nothing(style):
-    direct, ahead = (Renderer(60, style, mirror=True) for _ in range(2))
-    images = [ahead.scaled(ArrayImage(disc(x))) for x in (100, 104, 300)]
-    assert [ahead.render(image).ansi() for image in images] == [direct.render(disc(x)).ansi() for x in (100, 104, 300)]
 
 
 def test_lines_follow_an_outline_in_plain_characters():

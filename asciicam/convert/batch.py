@@ -3,7 +3,6 @@
 A video keeps the cores busy by itself, and only on the caller's thread can Ctrl-C end its wait for a frame.
 """
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from pathlib import Path
 
 from asciicam.convert.conversion import Progress
 from asciicam.convert.naming import Job
+from asciicam.convert.pool import cores
 from asciicam.convert.read_ahead import WAKE_SECONDS
 from asciicam.convert.signals import SignalGuard
 from asciicam.convert.video import Video
@@ -40,7 +40,7 @@ class Batch:
 
     def run(self, jobs: list[Job]) -> bool:
         """Whether all were saved. `notify` hears of each that was not, in order."""
-        threads = min(_cores() + 1, MAX_THREADS)  # one is often waiting for the disk
+        threads = min(cores() + 1, MAX_THREADS)  # one is often waiting for the disk
         pool = ThreadPoolExecutor(threads, "asciicam-batch")
         submitted = (pool.submit(self._begin, job) for job in jobs)
         ahead: deque[Future[Video | None]] = deque()
@@ -105,8 +105,3 @@ class Batch:
         for begun in ahead:
             if not begun.cancelled() and not begun.exception() and (video := begun.result()):
                 video.close()
-
-
-def _cores() -> int:
-    """Those that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

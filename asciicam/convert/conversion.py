@@ -2,22 +2,27 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeAlias
 
 from asciicam.convert.notices import RendererNotices
+from asciicam.convert.pool import Pending, Pool
+from asciicam.convert.read_ahead import read_ahead
 from asciicam.convert.shots import Shot, common_end
 from asciicam.convert.timeline import Excerpt, timeline
 from asciicam.convert.tracks import MAX_WAITING_SOUND
 from asciicam.outputs.base import Writer
-from asciicam.render.frame import TextFrame
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import SAMPLE_RATE, TICK, Notify, Sound, Source
 
 Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
+
+FRAMES_PER_THREAD = 2  # begun ahead, so that no thread waits while one is written
+SOUNDS_PER_FRAME = 2  # they wait in the same queue
+LIVE_READ_AHEAD = 1  # any more would only be stale
 
 
 @dataclass
@@ -31,11 +36,10 @@ class Conversion:
     sound: bool = False
     uninterrupted: Callable[[], AbstractContextManager[None]] = nullcontext  # surrounds each write
     _sounds: deque[Sound] = field(default_factory=deque, init=False)  # read, but not yet reached by the picture
-    _drawn: TextFrame = field(init=False)  # the last picture
 
     def run(self) -> None:
         notices = RendererNotices(self.notify)
-        with closing(timeline(self.source, self.excerpt, self.sound, self.renderer.scaled)) as items:
+        with Pool(self.renderer, self.writer) as pool, closing(self._begun(pool)) as items:
             for item in items:
                 if isinstance(item, Sound):
                     self._sounds.append(item)
@@ -44,7 +48,7 @@ class Conversion:
                         if self.writer.end >= self.excerpt.length:
                             break
                     continue
-                if self.writer.frames and item.time > self.excerpt.length - TICK:
+                if self.writer.frames and item.shot.time > self.excerpt.length - TICK:
                     self.writer.end = self.excerpt.length  # the frame before is on show until then
                     break
                 self._convert(item)
@@ -58,16 +62,22 @@ class Conversion:
         with self.uninterrupted():
             self._write_sounds(before=math.inf)
 
-    def _convert(self, shot: Shot) -> None:
+    def _begun(self, pool: Pool) -> Generator[Pending | Sound, None, None]:
+        # A slow network uses every core by itself, and must say how far it has come.
+        several = not self.renderer.slow and self.excerpt.frames != 1
+        items = pool.begin(timeline(self.source, self.excerpt, self.sound), lambda: several and not self.source.still)
+        depth = FRAMES_PER_THREAD * pool.threads * (1 + SOUNDS_PER_FRAME * (self.sound and self.source.has_sound))
+        return read_ahead(items, LIVE_READ_AHEAD if self.source.live else depth)
+
+    def _convert(self, pending: Pending) -> None:
+        shot = pending.shot
         report_progress = partial(self._report_progress, self.writer.frames, shot)
-        if not shot.repeat:
-            self._drawn = self.renderer.render(shot.image, report_progress)
-        text = replace(self._drawn, caption=shot.caption)
+        text, payload = pending.result(report_progress)
         with self.uninterrupted():
             # A stream knows whether it has sound only once it has begun.
             self.writer.has_sound = self.sound and self.source.has_sound
             self.writer.frame_seconds = shot.uncut_duration
-            self.writer.add_frame(text, shot.time, min(shot.duration, self.excerpt.length - shot.time))
+            self.writer.add_frame(text, shot.time, min(shot.duration, self.excerpt.length - shot.time), payload)
             self._write_sounds(before=self.writer.end)
         report_progress(1)
 

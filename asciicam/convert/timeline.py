@@ -2,19 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from asciicam.convert.read_ahead import read_ahead
 from asciicam.convert.shots import Shot, Shots, at_constant_rate, captioned, common_end
 from asciicam.convert.tracks import in_step
 from asciicam.outputs.formats import check_fps
-from asciicam.render.image import Image
 from asciicam.sources.base import Sound, Source
-
-READ_AHEAD = 3  # frames and sounds
-LIVE_READ_AHEAD = 1  # any more would only be stale
 
 
 @dataclass(frozen=True)
@@ -43,13 +37,12 @@ class Excerpt:
         return math.inf if self.end is None else self.end - self.start
 
 
-def timeline(source: Source, excerpt: Excerpt, sound: bool, scale: Callable[[Image], Image]) -> Shots:
+def timeline(source: Source, excerpt: Excerpt, sound: bool) -> Shots:
     """From the excerpt's start, over and over if it loops. Where to stop is for the caller to say."""
     shots = _passes(source, excerpt, sound)
     if excerpt.fps and not source.still:
         shots = at_constant_rate(shots, excerpt.fps)
-    shots = captioned(shots, source.subtitles, repeats=not (excerpt.fps or source.still))
-    return read_ahead(_scaled(shots, scale), LIVE_READ_AHEAD if source.live else READ_AHEAD)
+    return captioned(shots, source.subtitles, repeats=not (excerpt.fps or source.still))
 
 
 def _passes(source: Source, excerpt: Excerpt, sound: bool) -> Shots:
@@ -75,10 +68,3 @@ def _passes(source: Source, excerpt: Excerpt, sound: bool) -> Shots:
         end = common_end(end, sound_end)
         if first or not (excerpt.loop and source.seekable and not source.still):
             return
-
-
-def _scaled(items: Shots, scale: Callable[[Image], Image]) -> Shots:
-    """Scaling on the reader's thread spares the one that draws, and gives the decoder its buffers back at once."""
-    with closing(items):
-        for item in items:
-            yield replace(item, image=scale(item.image)) if isinstance(item, Shot) and not item.repeat else item

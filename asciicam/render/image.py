@@ -80,21 +80,6 @@ class Image(ABC):
         """Of that window: luma stretched to `detail`, and colours averaged to `grid` if there is one."""
 
 
-class ScaledImage(Image):
-    """The planes of an image, taken ahead of time. They suit only the renderer that took them, and only once."""
-
-    def __init__(self, size: Size, planes: Planes) -> None:
-        self._size = size
-        self._planes = planes
-
-    @property
-    def size(self) -> Size:
-        return self._size
-
-    def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
-        return self._planes
-
-
 @dataclass(frozen=True)
 class ArrayImage(Image):
     """An image over uint8 RGB or RGBA pixels."""

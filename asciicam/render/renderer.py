@@ -14,7 +14,7 @@ from asciicam.render import models, styles
 from asciicam.render.drawing import Drawing
 from asciicam.render.frame import TextFrame
 from asciicam.render.framing import framing
-from asciicam.render.image import Image, Planes, ScaledImage
+from asciicam.render.image import Image, Planes
 from asciicam.render.network import Network
 from asciicam.render.pictures import Picture, as_image
 from asciicam.render.settings import Settings
@@ -66,11 +66,6 @@ class Renderer(Settings):
     def reset(self) -> None:
         """Forget the frames so far, as after a seek."""
         self._memory.drawing = None
-
-    def scaled(self, image: Image) -> Image:
-        """The first step of `render`, which owes nothing to earlier frames, so another thread may take it."""
-        _, planes = self._framed(image)
-        return ScaledImage(image.size, planes)
 
     def rows(self, size: Size) -> int:
         """The height of the text for a picture of that width and height."""

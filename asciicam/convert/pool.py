@@ -1,0 +1,107 @@
+"""Drawing several frames at once, on a thread each, with the very result of drawing them one by one."""
+
+import os
+import threading
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+from asciicam.convert.shots import Shot, Shots
+from asciicam.inference.batches import Progress, unheard
+from asciicam.outputs.base import Writer
+from asciicam.render.frame import TextFrame
+from asciicam.render.renderer import Renderer
+from asciicam.sources.base import Sound
+
+MAX_THREADS = 16  # each holds a decoded frame, and all take turns with the interpreter's lock
+
+
+class Drawn(NamedTuple):
+    text: TextFrame
+    payload: Any  # what the writer has prepared of it, if it could yet
+
+
+class Pending(NamedTuple):
+    shot: Shot
+    result: Callable[[Progress], Drawn]  # waits for the drawing, or does it
+
+
+class Place:
+    """A frame's place in the queue. It goes through each step only after the frame ahead of it."""
+
+    def __init__(self, ahead: "Place | None") -> None:
+        self._ahead = ahead
+        self._moved = threading.Condition()
+        self._steps: set[str] = set()
+        self._left = False
+
+    @contextmanager
+    def turn(self, step: str) -> Iterator[None]:
+        if self._ahead:
+            self._ahead._wait(step)
+        yield
+        with self._moved:
+            self._steps.add(step)
+            self._moved.notify()
+
+    def leave(self) -> None:
+        """Through all the steps that it skipped, or did not reach."""
+        if self._ahead:
+            self._ahead._wait(None)
+        self._ahead = None
+        with self._moved:
+            self._left = True
+            self._moved.notify()
+
+    def _wait(self, step: str | None) -> None:
+        with self._moved:
+            self._moved.wait_for(lambda: self._left or step in self._steps)
+
+
+class Pool:
+    def __init__(self, renderer: Renderer, writer: Writer) -> None:
+        self.threads = min(cores(), MAX_THREADS)
+        self._renderer = renderer
+        self._writer = writer
+        self._executor = ThreadPoolExecutor(self.threads, "asciicam-drawing")
+        self._picture: TextFrame  # the last one drawn, for a shot that repeats it
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._executor.shutdown(cancel_futures=True)
+
+    def begin(self, items: Shots, worthwhile: Callable[[], bool]) -> Generator[Pending | Sound, None, None]:
+        """Sets about each shot as it passes, if that is `worthwhile`. Otherwise it is drawn when it is asked for."""
+        place = None
+        with closing(items):
+            for item in items:
+                if isinstance(item, Sound):
+                    yield item
+                    continue
+                place = Place(place)
+                draw = partial(self._draw, item, place)
+                yield Pending(item, self._submit(draw) if worthwhile() else draw)
+
+    def _submit(self, draw: Callable[[Progress], Drawn]) -> Callable[[Progress], Drawn]:
+        future = self._executor.submit(draw, unheard)
+        return lambda _: future.result()
+
+    def _draw(self, shot: Shot, place: Place, progress: Progress) -> Drawn:
+        try:
+            picture = None if shot.repeat else self._renderer.render(shot.image, progress, place.turn)
+            with place.turn("repeat"):
+                picture = self._picture = picture or self._picture
+        finally:
+            place.leave()
+        text = replace(picture, caption=shot.caption)
+        return Drawn(text, self._writer.prepare(text) if self._writer.frames else None)
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
