@@ -1,7 +1,8 @@
 import argparse
+import os
 from pathlib import Path
 
-from benchmarks import devices, jobs, library, viewer
+from benchmarks import devices, everyday, jobs, library, viewer
 from benchmarks.footage import Footage
 
 TABLES = {
@@ -10,15 +11,20 @@ TABLES = {
     "players": viewer.beside_players,
     "waits": viewer.waits,
     "piping": jobs.piping,
+    "cores": jobs.on_cores,
     "saving": jobs.saving,
+    "printing": everyday.printing,
+    "batches": everyday.batches,
     "devices": devices.on_each_device,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Needs Debian's libchafa0, mpv and timg.")
 parser.add_argument("--footage", type=Path, help="a video with real motion (default: a moving view of a photo)")
+parser.add_argument("--seated", type=Path, help="a video of a person before a fixed camera, for the viewer's table")
 parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)
 args = parser.parse_args()
+os.environ["ASCIICAM_CONFIG"] = os.devnull  # not the developer's own defaults
 for name in args.only:
-    for number, row in enumerate(TABLES[name](Footage(args.footage))):
+    for number, row in enumerate(TABLES[name](Footage(args.footage, args.seated))):
         print("| " + " | ".join(row) + " |" + ("" if number else "\n|" + "---|" * len(row)), flush=True)
     print()

@@ -1,4 +1,4 @@
-"""libchafa, set to do our job: ASCII symbols, foreground colours only."""
+"""libchafa, set to do our job: ASCII symbols, with or without background colours."""
 
 import ctypes
 from ctypes import c_void_p
@@ -9,14 +9,14 @@ TRUECOLOR, ONE_COLOUR, RGB8 = 0, 5, 8  # from chafa.h
 
 
 class Chafa:
-    def __init__(self, grid: Size, colour: bool) -> None:
+    def __init__(self, grid: Size, colour: bool, backgrounds: bool = False) -> None:
         self._library, self._glib = ctypes.CDLL("libchafa.so.0"), ctypes.CDLL("libglib-2.0.so.0")
         symbols, config = self._call("symbol_map_new"), self._call("canvas_config_new")
         self._call("symbol_map_apply_selectors", symbols, b"ascii", None)
         self._call("canvas_config_set_symbol_map", config, symbols)
         self._call("canvas_config_set_geometry", config, *grid)
         self._call("canvas_config_set_canvas_mode", config, TRUECOLOR if colour else ONE_COLOUR)
-        self._call("canvas_config_set_fg_only_enabled", config, 1)
+        self._call("canvas_config_set_fg_only_enabled", config, int(not backgrounds))
         self._canvas = self._call("canvas_new", config)
 
     def render(self, rgb: Array) -> bytes:

@@ -16,7 +16,8 @@ from trainer.storage import RUNS
 
 
 class Footage:
-    def __init__(self, source: Path | None) -> None:
+    def __init__(self, source: Path | None, seated: Path | None = None) -> None:
+        self.seated = seated  # a clip of a person before a fixed camera
         self._source = source
         self.folder = (
             RUNS / "footage" / (hashlib.sha256(source.read_bytes()).hexdigest()[:8] if source else "generated")
@@ -45,7 +46,6 @@ class Footage:
         return self._encoded("grainy.mp4", frames, (1920, 1080), 30)
 
     def restless_clip(self) -> Path:
-
         return self._encoded("restless.mp4", self.restless((1280, 720), 600), (1280, 720), 60)
 
     def noisy_still(self) -> Path:

@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from PIL import Image
@@ -12,11 +13,19 @@ from skimage import data
 
 from asciicam import Renderer, TextFrame
 from asciicam.arrays import Array, Size
+from asciicam.options import Style
+from asciicam.outputs.base import THEMES
 from asciicam.outputs.raster import rasterise
 from trainer.training.plots import contact_sheet
 
 COLS, CELL = 100, (7, 14)
 FOLDER = Path("docs/pictures")
+CHAFA_MODES = {"with backgrounds": "-c full", "inks only": "--fg-only -c full", "one colour": "--fg-only -c none"}
+LAYOUT = [
+    *("source", "asciicam, lines", "asciicam, comic"),
+    *("asciicam, painted", "asciicam, shaded", "asciicam, shaded in one colour"),
+    *("chafa, with backgrounds", "chafa, inks only", "chafa, one colour"),
+]
 
 
 def main() -> None:
@@ -28,36 +37,33 @@ def main() -> None:
         "horse": horse,
     }
     for name, picture in pictures.items():
-        lines = Renderer(COLS).render(picture)
-        frames = {
-            "asciicam, lines": lines,
-            "asciicam, shaded": Renderer(COLS, "shaded").render(picture),
-            "chafa, colour": _chafa(picture, lines.size, "full"),
-            "asciicam, shaded in one colour": Renderer(COLS, "shaded", "none").render(picture),
-            "chafa, one colour": _chafa(picture, lines.size, "none"),
-        }
-        panels = [(title, rasterise(frame, CELL)) for title, frame in frames.items()]
-        panels.insert(3, ("source", np.array(Image.fromarray(picture).resize(panels[0][1].shape[1::-1]))))
-        contact_sheet(dict(panels), 3).save(FOLDER / f"{name}.webp", quality=88)
-        if name == "coffee":
-            Image.fromarray(np.hstack([panels[0][1], panels[1][1]])).save(FOLDER / "readme.png", optimize=True)
+        frames = {f"asciicam, {style}": Renderer(COLS, style).render(picture) for style in get_args(Style)}
+        grid = frames["asciicam, lines"].size
+        frames["asciicam, shaded in one colour"] = Renderer(COLS, "shaded", "none").render(picture)
+        frames |= {f"chafa, {mode}": _chafa(picture, grid, options) for mode, options in CHAFA_MODES.items()}
+        panels = {title: rasterise(frame, CELL) for title, frame in frames.items()}
+        panels["source"] = np.array(Image.fromarray(picture).resize((grid[0] * CELL[0], grid[1] * CELL[1])))
+        contact_sheet({title: panels[title] for title in LAYOUT}, 3).save(FOLDER / f"{name}.webp", quality=82)
 
 
-def _chafa(picture: Array, grid: Size, colours: str) -> TextFrame:
+def _chafa(picture: Array, grid: Size, mode: str) -> TextFrame:
     with tempfile.NamedTemporaryFile(suffix=".png") as file:
         Image.fromarray(picture).save(file.name)
-        options = f"-f symbols --symbols ascii --fg-only -c {colours} --stretch --polite on -s {grid[0]}x{grid[1]}"
+        options = f"-f symbols --symbols ascii {mode} --stretch --polite on -s {grid[0]}x{grid[1]}"
         output = subprocess.check_output(["chafa", *options.split(), file.name], text=True)
-    glyphs, inks, console = (
-        np.full(grid[::-1], ord(" "), np.uint8),
-        np.zeros((*grid[::-1], 3), np.uint8),
-        Console(),
-    )
+    glyphs = np.full(grid[::-1], ord(" "), np.uint8)
+    inks = np.zeros((*grid[::-1], 3), np.uint8)
+    backgrounds = np.zeros((*grid[::-1], 4), np.uint8)
+    console = Console()
     for y, row in enumerate(Text.from_ansi(output).split()):
         for x, char in enumerate(row.plain):
-            colour = row.get_style_at_offset(console, x).color
-            glyphs[y, x], inks[y, x] = ord(char), colour.get_truecolor() if colour else 235
-    return TextFrame(glyphs, inks)
+            style = row.get_style_at_offset(console, x)
+            ink = style.color.get_truecolor() if style.color else THEMES["dark"].ink
+            ground = style.bgcolor.get_truecolor() if style.bgcolor else THEMES["dark"].paper
+            if style.reverse:
+                ink, ground = ground, ink
+            glyphs[y, x], inks[y, x], backgrounds[y, x] = ord(char), ink, (*ground, 255)
+    return TextFrame(glyphs, inks, backgrounds=backgrounds)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """Whole commands that users wait for, start-up included."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from asciicam.options import EXTENSIONS
+from asciicam.outputs.formats import FORMATS
 from benchmarks.footage import Footage
+from benchmarks.library import STYLES
 from benchmarks.process import ASCIICAM
 from benchmarks.viewer import seconds
 
@@ -46,14 +48,24 @@ def piping(footage: Footage) -> Iterator[list[str]]:
     yield ["One frame by InceptionV3", f"{inception:.2f}", "", ""]
 
 
+def on_cores(footage: Footage) -> Iterator[list[str]]:
+    cores = os.sched_getaffinity(0)
+    yield ["20 s of 480p into a pipe, 400 columns", "One core (s)", f"{len(cores)} cores", "Times as fast"]
+    clip = footage.clip((640, 480), 30, 20)
+    for style in STYLES:
+        command: list[object] = [ASCIICAM, clip, "--cols", 400, "--style", style]
+        one, every = (seconds(each) for each in (["taskset", "-c", min(cores), *command], command))
+        yield [style, f"{one:.2f}", f"{every:.2f}", f"{one / every:.2f}"]
+
+
 def saving(footage: Footage) -> Iterator[list[str]]:
-    yield ["Saving 10 s of 720p, 100 columns", "Lines", "Shaded"]
+    yield ["Saving 10 s of 720p, 100 columns", *STYLES]
     clip = footage.clip((1280, 720), 30, 10)
     with tempfile.TemporaryDirectory() as folder:
-        for suffix in EXTENSIONS:
+        for suffix in FORMATS:
             path = Path(folder) / f"saved{suffix}"
             row = [suffix]
-            for style in ("lines", "shaded"):
+            for style in STYLES:
                 taken = seconds([ASCIICAM, clip, "--style", style, "-o", path, "--force"])
                 row.append(f"{taken:.1f} s, {path.stat().st_size / 1e6:.2f} MB")
             yield row

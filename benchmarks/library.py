@@ -3,6 +3,7 @@
 import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import get_args
 
 import cv2
 import numpy as np
@@ -13,30 +14,30 @@ from asciicam.options import Style
 from benchmarks.chafa import Chafa
 from benchmarks.footage import Footage
 
-STYLES: tuple[Style, ...] = ("lines", "shaded")
+STYLES: tuple[Style, ...] = get_args(Style)
+# Each of libchafa's modes, and the styles that are like it.
+MODES: dict[str, tuple[Style, Style]] = {
+    "none": ("lines", "shaded"),
+    "inks": ("lines", "shaded"),
+    "backgrounds": ("comic", "painted"),
+}
 SIZES = {"480p": (640, 480), "720p": (1280, 720)}
 
 
 def beside_chafa(footage: Footage) -> Iterator[list[str]]:
     cv2.setNumThreads(1)  # as the command does, and the library's page advises
-    yield [
-        "Frames",
-        "Columns",
-        "Colour",
-        "libchafa CPU, wall (ms)",
-        "Lines",
-        "Shaded",
-        "Lines, worst case",
-        "Shaded, worst case",
-    ]
+    ours = ["Lines or comic", "Shaded or painted"]
+    yield ["Frames", "Columns", "Colour", "libchafa CPU, wall (ms)", *ours, *(f"{name}, worst case" for name in ours)]
     for name, size in SIZES.items():
         moving, restless = list(footage.frames(size, 90)), list(footage.restless(size, 90))
-        for cols, colour in itertools.product((100, 200), (False, True)):
-            row = [name, str(cols), "yes" if colour else "no"]
+        for cols, colour in itertools.product((100, 200), MODES):
+            row = [name, str(cols), colour]
             for frames in (moving, restless):
-                chafa = Chafa((cols, Renderer(cols).rows(size)), colour).render
-                ours = [_to_string(Renderer(cols, style, "truecolor" if colour else "none")) for style in STYLES]
-                theirs, *times = _milliseconds([chafa, *ours], frames)
+                chafa = Chafa((cols, Renderer(cols).rows(size)), colour != "none", colour == "backgrounds").render
+                renderers = [
+                    Renderer(cols, style, "none" if colour == "none" else "truecolor") for style in MODES[colour]
+                ]
+                theirs, *times = _milliseconds([chafa, *map(_to_string, renderers)], frames)
                 row += [f"{theirs[0]:.1f}, {theirs[1]:.1f}"] if frames is moving else []
                 row += [f"{cpu:.2f}, {wall:.2f}" for cpu, wall in times / theirs]
             yield row
@@ -44,7 +45,7 @@ def beside_chafa(footage: Footage) -> Iterator[list[str]]:
 
 def by_columns(footage: Footage) -> Iterator[list[str]]:
     cv2.setNumThreads(1)
-    yield ["Columns", "Lines (microseconds a cell)", "Shaded"]
+    yield ["Columns", *(f"{style} (microseconds a cell)" for style in STYLES)]
     frames = list(footage.restless(SIZES["720p"], 12))
     for cols in (100, 200, 500, 1000):
         cells = cols * Renderer(cols).rows(SIZES["720p"])

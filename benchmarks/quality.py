@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from skimage import data
 import asciicam
 from asciicam import Renderer
 from asciicam.arrays import Array
-from asciicam.options import Style
+from asciicam.options import PAINTING_STYLES, Style
 from benchmarks import scoring
 from trainer.data import fonts, pictures
 from trainer.data.scenes import artwork
@@ -59,18 +60,24 @@ def strokes(renderer: Renderer, faces: list[Path]) -> Iterator[Row]:
 
 
 def shading(renderer: Renderer, faces: list[Path]) -> Iterator[Row]:
-    shaded = replace(renderer, style="shaded")
-    for name, each in (("one colour", shaded), ("colour", replace(shaded, color="truecolor"))):
-        frames = [(replace(each).render(photo), photo) for photo in photos()]
-        losses = [scoring.lost_detail(scoring.shown(frame, font), photo) for frame, photo in frames for font in faces]
-        yield f"Lost detail, shaded in {name}", float(np.mean(losses))
+    shaded = replace(renderer, style="shaded", color="truecolor")
+    renderers = {"shaded in one colour": replace(shaded, color="none"), "shaded": shaded}
+    renderers["painted"] = replace(shaded, style="painted")
+    drawn = {name: [(replace(each).render(photo), photo) for photo in photos()] for name, each in renderers.items()}
+    for name, pairs in drawn.items():
+        losses = [scoring.lost_detail(scoring.shown(frame, font), photo) for frame, photo in pairs for font in faces]
+        yield f"Lost detail, {name}", float(np.mean(losses))
+    yield "Commonest character, shaded", float(np.mean([scoring.commonest(frame) for frame, _ in drawn["shaded"]]))
+    pairs = drawn["painted"]
+    errors = [scoring.colour_error(scoring.in_colour(frame, font), photo) for frame, photo in pairs for font in faces]
+    yield "Colour error, painted", float(np.mean(errors))
 
 
 def steadiness(renderer: Renderer, style: Style) -> Iterator[Row]:
     """A noisy camera holds still on one photo, cuts to the next, and pans across it."""
     rng = np.random.default_rng(SEED)
     width, height = CAMERA_SIZE
-    renderer = replace(renderer, style=style)
+    renderer = replace(renderer, style=style, color="truecolor" if style in PAINTING_STYLES else "none")
     scores = []
     for first, second in itertools.pairwise([*photos(), photos()[0]]):
         wide = cv2.resize(second, (width + PAN_FRAMES * PAN_STEP, height), interpolation=cv2.INTER_AREA)
@@ -138,7 +145,7 @@ def main() -> None:
         [human_contours(renderer, args.bsds)] if args.bsds else [],
         strokes(renderer, args.fonts) if "strokes" in args.only else [],
         shading(renderer, args.fonts) if "shading" in args.only else [],
-        *(steadiness(renderer, style) for style in ("lines", "shaded") if "steadiness" in args.only),
+        *(steadiness(renderer, style) for style in get_args(Style) if "steadiness" in args.only),
         (background_flicker(renderer, clip) for clip in args.clips),
     )
     for name, score in rows:

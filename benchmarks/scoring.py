@@ -1,5 +1,6 @@
 """Measures of how well a text frame shows its picture, as seen in a terminal with cells of 8 x 16 pixels."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -7,8 +8,7 @@ import numpy as np
 
 from asciicam import TextFrame
 from asciicam.arrays import Array
-from asciicam.outputs.raster import enlarged
-from asciicam.outputs.typeface import atlas
+from asciicam.outputs.raster import rgb
 from asciicam.render.ansi import SPACE
 
 CELL = (8, 16)
@@ -16,16 +16,35 @@ STROKE_REACH = 3  # pixels between a stroke and the line that it may stand for
 STROKE_ANGLE = np.radians(22.5)  # by which their directions may differ
 FAINTEST_STROKE = 0.15
 BANDS = (1.5, 3, 6)  # of detail, each between a blur of this many pixels and one of twice as many
+PATCH = 32  # pixels
 GLANCE = 4  # pixels of blur, through which two drawings are compared
 
 
-def shown(frame: TextFrame, font: Path) -> Array:
-    """Brightness from 0 to 1, on a black ground."""
+def in_colour(frame: TextFrame, font: Path) -> Array:
+    """RGB, with white ink on a black ground where the frame has no colours of its own."""
     cols, rows = frame.size
-    ink = atlas(CELL, font)[frame.glyphs - SPACE].swapaxes(1, 2).reshape(rows * CELL[1], cols * CELL[0])
-    brightness = 255 if frame.colours is None else enlarged(cv2.cvtColor(frame.colours, cv2.COLOR_RGB2GRAY), CELL)
-    light: Array = ink / np.float32(255) * brightness / np.float32(255)
+    if frame.colours is None:
+        frame = replace(frame, colours=np.full((rows, cols, 3), 255, np.uint8))
+    return rgb(frame, (cols * CELL[0], rows * CELL[1]), font)
+
+
+def shown(frame: TextFrame, font: Path) -> Array:
+    """Brightness from 0 to 1."""
+    light: Array = cv2.cvtColor(in_colour(frame, font), cv2.COLOR_RGB2GRAY) / np.float32(255)
     return light
+
+
+def colour_error(drawn: Array, picture: Array) -> float:
+    """Between two RGB pictures, in levels, over square patches."""
+    patches = drawn.shape[1] // PATCH, drawn.shape[0] // PATCH
+    ours, theirs = (cv2.resize(pixels, patches, interpolation=cv2.INTER_AREA) for pixels in (drawn, picture))
+    return float(cv2.absdiff(ours, theirs).mean())
+
+
+def commonest(frame: TextFrame) -> float:
+    """The share of its characters that are the same one."""
+    glyphs = frame.glyphs[frame.glyphs != SPACE]
+    return float(np.bincount(glyphs).max() / len(glyphs))
 
 
 def stroke_matches(drawn: Array, lines: Array) -> Array:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.footage import Footage
+from benchmarks.library import STYLES
 from benchmarks.process import ASCIICAM, Usage, Watched
 from benchmarks.stand_in_camera import PERIOD
 
@@ -14,40 +15,29 @@ LIBRARIES = "import av, cv2, numpy, onnxruntime, textual.app"
 
 
 def beside_players(footage: Footage) -> Iterator[list[str]]:
-    yield [
-        "Player, 720p at 60 a second",
-        "Terminal",
-        "Frames a second",
-        "CPU share",
-        "Of mpv's",
-        "Of timg's",
-        "kB a second",
-        "Of timg's",
-    ]
-    for suffix, clip in (("", footage.clip((1280, 720), 60, 10)), (", worst case", footage.restless_clip())):
-        for size in [(200, 58)] if suffix else [(200, 58), (300, 85)]:
-            players: dict[str, list[object]] = {
-                "mpv": ["mpv", "--really-quiet", "--loop", "--vo=tct", "--profile=sw-fast", clip],
-                "timg": ["timg", "-p", "h", "-V", "--loops=-1", clip],
-                "asciicam, lines": [ASCIICAM, clip, "--loop"],
-                "asciicam, shaded": [ASCIICAM, clip, "--loop", "--style", "shaded"],
-            }
-            used = {name: _steady_usage(command, size) for name, command in players.items()}
-            for name, (cpu, sent, frames, _) in used.items():
-                shares = [f"{share:.2f}" for share in (cpu, cpu / used["mpv"].cpu_share, cpu / used["timg"].cpu_share)]
-                bytes_sent = [f"{sent:,.0f}", f"{sent / used['timg'].kilobytes_a_second:.2f}"]
-                yield [
-                    name + suffix,
-                    f"{size[0]}x{size[1]}",
-                    f"{frames:.1f}" if frames else "",
-                    *shares,
-                    *bytes_sent,
-                ]
+    usage = ["Frames a second", "CPU share", "Of mpv's", "Of timg's", "kB a second", "Of timg's"]
+    yield ["720p", "Terminal", "Player", *usage]
+    moving = footage.clip((1280, 720), 60, 10)
+    cases = [("60 a second", moving, (200, 58)), ("60 a second", moving, (300, 85))]
+    cases.append(("worst case", footage.restless_clip(), (200, 58)))
+    if footage.seated:
+        cases.append(("seated, 30 a second", Footage(footage.seated).clip((1280, 720), 30, 10), (120, 35)))
+    for title, clip, size in cases:
+        players: dict[str, list[object]] = {
+            "mpv": ["mpv", "--really-quiet", "--loop", "--vo=tct", "--profile=sw-fast", clip],
+            "timg": ["timg", "-p", "h", "-V", "--loops=-1", clip],
+        }
+        players |= {style: [ASCIICAM, clip, "--loop", "--style", style] for style in STYLES}
+        used = {name: _steady_usage(command, size) for name, command in players.items()}
+        for name, (cpu, sent, frames, _) in used.items():
+            shares = [f"{share:.2f}" for share in (cpu, cpu / used["mpv"].cpu_share, cpu / used["timg"].cpu_share)]
+            bytes_sent = [f"{sent:,.0f}", f"{sent / used['timg'].kilobytes_a_second:.2f}"]
+            yield [title, f"{size[0]}x{size[1]}", name, f"{frames:.1f}" if frames else "", *shares, *bytes_sent]
 
 
 def waits(footage: Footage) -> Iterator[list[str]]:
     yield ["Viewer at 200x58", "Result"]
-    for style in ("lines", "shaded"):
+    for style in STYLES:
         sent = _steady_usage([ASCIICAM, footage.noisy_still(), "--style", style]).kilobytes_a_second
         yield [f"A still scene with camera noise, {style}", f"{sent:.1f} kB a second"]
 
