@@ -1,5 +1,6 @@
 """What a terminal emulator shows after our escape codes."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,7 +21,10 @@ def random_frame(size, depth, seed):
     rng = np.random.default_rng(seed)
     glyphs = rng.choice(np.frombuffer(b"   ab", np.uint8), size[::-1])
     colours = rng.choice(np.uint8([(0, 5, 200), (255, 99, 10), (255, 99, 11)]), size[::-1])
-    return TextFrame(glyphs, None if depth == "none" else colours, depth)
+    grounds = rng.choice(np.uint8([(0, 0, 0, 0), (0, 0, 0, 255), (90, 200, 9, 255)]), size[::-1])
+    if depth == "none":
+        return TextFrame(glyphs, depth=depth)
+    return TextFrame(glyphs, colours, depth, backgrounds=grounds if seed % 3 else None)
 
 
 def assert_shows(emulator, frame):
@@ -28,6 +32,11 @@ def assert_shows(emulator, frame):
     colours = frame.shown_colours()
     for y, x in zip(*np.nonzero(frame.glyphs != 32), strict=True):
         assert emulator.buffer[y][x].fg == ("default" if colours is None else colours[y, x].tobytes().hex())
+    grounds = frame.shown_backgrounds()
+    for y, x in np.ndindex(frame.glyphs.shape):
+        painted = grounds is not None and grounds[y, x, 3]
+        assert emulator.buffer[y][x].bg == (grounds[y, x, :3].tobytes().hex() if painted else "default")
+    assert emulator.cursor.attrs.bg == "default"
 
 
 @given(SIZES, DEPTHS, st.integers(0, 999))
@@ -63,6 +72,8 @@ def test_any_sequence_of_updates_ends_in_the_last_frame(events):
 def test_sixteen_colours_use_only_the_basic_codes():
     frame = TextFrame(np.uint8([[97, 98]]), np.uint8([[(210, 0, 0), (90, 255, 250)]]), "16")
     assert frame.ansi() == "\x1b[31ma\x1b[96mb\x1b[0m\n"
+    painted = replace(frame, backgrounds=np.uint8([[(255, 255, 255, 255), (0, 0, 0, 0)]]))
+    assert painted.ansi() == "\x1b[31m\x1b[107ma\x1b[96m\x1b[49mb\x1b[0m\n"
 
 
 @pytest.mark.parametrize("ending", ["\x07", "\x1b\\"])

@@ -32,6 +32,7 @@ NOT_FOR_THE_FINDER = ("augment", "dropout")  # its views are always augmented
 
 
 def dataset(args: Namespace) -> None:
+    from asciicam.outputs.typeface import checked_monospace
     from trainer.data import fonts, pictures
     from trainer.data.recipes import finder, folder, outlines, scenes, typefaces
 
@@ -42,7 +43,7 @@ def dataset(args: Namespace) -> None:
         print(f"{outlined.folder}: {len(outlined.pictures):,} outlined pictures{_counts(outlined.about)}")
         return
     if args.recipe == "scenes":
-        faces = [fonts.checked_monospace(path) for path in args.font] if args.font else fonts.MONOSPACE
+        faces = [checked_monospace(path) for path in args.font] if args.font else fonts.MONOSPACE
         built = scenes.build(args.style or "lines", size, pictures.photo_paths(images), faces, args.seed)
     elif args.recipe == "outlines":
         paths = fonts.find(args.fonts or [])

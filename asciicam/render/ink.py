@@ -6,11 +6,15 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.render.cells import Cells
 
-PAINTED_FROM = 128  # a cell that is less opaque keeps the terminal's background
+HALF_OPAQUE = 128
 HAZE = 14  # levels of grey; they hide the hue of a nearly black cell, which is mostly noise
 SATURATION = 1.25  # glyphs are thin, and a thin stroke of colour looks paler than a patch
 _GREY = np.tile([0.299, 0.587, 0.114], (3, 1))
 _VIVID = np.column_stack([_GREY + SATURATION * (np.eye(3) - _GREY), [HAZE] * 3])
+
+# Toned inks
+GREY_REMOVED = 0.3  # of a colour's weakest channel, to the same end
+PALING = 0.7  # of the brightness that a hue lacks is made up with white; all of it would wash the picture out
 
 # Legible inks, as tables for hue, saturation and value.
 SCREEN_MOST_SATURATION = 190
@@ -35,17 +39,34 @@ def legible(colours: Array, on_paper: bool) -> Array:
 def faded(inks: Array, levels: Array, on_paper: bool) -> Array:
     """Towards the background. A level of 255 leaves an ink as it is."""
     contrast = 255 - inks if on_paper else inks
-    contrast = cv2.multiply(contrast, cv2.merge([levels] * 3), scale=1 / 255)
+    contrast = cv2.multiply(contrast, in_each_channel(levels), scale=1 / 255)
     return 255 - contrast if on_paper else contrast
 
 
 def toned(colours: Array, wanted: Array, glyph_tones: Array, on_paper: bool) -> Array:
     """The picture's hues, as bright as each glyph must be to give its cell the `wanted` tone."""
-    hazy = cv2.transform(255 - colours if on_paper else colours, _VIVID)
+    colours = 255 - colours if on_paper else colours
+    red, green, blue = cv2.split(colours)
+    grey = np.float32(HAZE) - np.float32(GREY_REMOVED) * cv2.min(cv2.min(red, green), blue)
+    luma = grey + cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY)
+    highest = grey + cv2.max(cv2.max(red, green), blue)
     brightness = np.minimum(wanted / glyph_tones, np.float32(255))
-    gain = brightness / cv2.cvtColor(hazy, cv2.COLOR_RGB2GRAY)
-    inks = cv2.multiply(hazy, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
+    # A channel that clipped would turn the hue. So a colour that cannot be so bright goes paler.
+    gain = np.minimum(brightness / luma, 255 / highest)
+    reached = gain * luma
+    paling = PALING * (brightness - reached) / (256 - reached)
+    gain *= 1 - paling
+    inks = relit(colours, gain, gain * grey + 255 * paling)
     return 255 - inks if on_paper else inks
+
+
+def relit(colours: Array, gain: Array, grey: Array) -> Array:
+    """Each colour times its gain, plus its grey. Neither changes a hue."""
+    return cv2.add(colours * in_each_channel(gain), in_each_channel(grey), dtype=cv2.CV_8U)
+
+
+def in_each_channel(plane: Array) -> Array:
+    return cv2.cvtColor(plane, cv2.COLOR_GRAY2RGB)
 
 
 def saturated(colours: Array, times: float) -> Array:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from asciicam.errors import AsciicamError
 from asciicam.inference.model import Model
-from asciicam.options import DEFAULT_STYLE, Device, Style
+from asciicam.options import DEFAULT_STYLE, SHIPPED_MODELS, Device, Style
 from asciicam.render import finder, metadata, styles
 from asciicam.render.classifier import Classifier
 from asciicam.render.network import Network
@@ -13,7 +13,7 @@ from asciicam.render.network import Network
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the package in a wheel, and beside it in a checkout.
 MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
-SHIPPED = ("compact", "inception")  # each file is named for its model and its role
+SHIPPED = SHIPPED_MODELS  # each file is named for its model and its role
 COMPLETE = "compact"  # it has a network for every role
 
 

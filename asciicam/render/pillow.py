@@ -4,6 +4,7 @@ Import this only when there is such an image, so that video does not wait for Pi
 """
 
 import io
+import random
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -141,7 +142,7 @@ def _transform(profile: bytes, mode: str) -> "ImageCmsTransform | None":
         )
     except (OSError, ImageCms.PyCMSError):
         return None
-    levels = np.random.default_rng(0).bytes(PROFILE_SAMPLES * len(mode))
+    levels = random.Random(0).randbytes(PROFILE_SAMPLES * len(mode))
     sample = Image.frombytes(mode, (PROFILE_SAMPLES, 1), levels)
     change = np.asarray(transform.apply(sample), np.int16) - np.asarray(sample.convert("RGB"))
     return transform if np.abs(change).max() > 1 else None

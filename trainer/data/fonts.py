@@ -1,7 +1,6 @@
 """Finding fonts, and drawing the printable characters in them."""
 
 import hashlib
-import io
 import string
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.options import PRINTABLE
-from asciicam.outputs.typeface import BUNDLED_FONT
+from asciicam.outputs.typeface import BUNDLED_FONT, lacking
 from trainer.parallel import on_all_cores
 
 PACKAGED = Path(str(files("matplotlib"))) / "mpl-data/fonts/ttf"
@@ -56,18 +55,6 @@ def find(extra: Iterable[Path]) -> list[Path]:
     folders = [PACKAGED, *(Path(name).expanduser() for name in SYSTEM), *extra]
     found = (path for folder in folders for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
     return sorted({path.resolve() for path in found})
-
-
-def checked_monospace(path: Path) -> Path:
-    try:
-        face = ImageFont.truetype(io.BytesIO(path.read_bytes()), 100, layout_engine=ImageFont.Layout.BASIC)
-    except OSError as error:
-        raise AsciicamError(f"--font {path}: {error.strerror or 'not a TrueType or OpenType font'}") from None
-    if missing := [char for char, present in zip(PRINTABLE, _present(face), strict=True) if not present]:
-        raise AsciicamError(f"--font {path} lacks {len(missing)} of the printable characters, such as {missing[0]}")
-    if np.ptp([face.getlength(char) for char in PRINTABLE]) > 1:
-        raise AsciicamError(f"--font {path} is not a monospace font, as a terminal's is")
-    return path
 
 
 def usable(paths: list[Path], side: int, margin: int, counts: Counter[str]) -> Iterator[Font]:
@@ -121,12 +108,8 @@ def _draw_face(face: ImageFont.FreeTypeFont, side: int, margin: int) -> Font | N
 
 def _present(face: ImageFont.FreeTypeFont) -> Array:
     """Which of the printable characters it has."""
-
-    def shape(char: str) -> bytes:
-        return bytes(face.getmask(char))
-
-    absent = (shape("\uffff"), shape(" "))
-    return np.array([char == " " or shape(char) not in absent for char in PRINTABLE])
+    missing = lacking(face, PRINTABLE)
+    return np.array([char not in missing for char in PRINTABLE])
 
 
 def _thumbnails(glyphs: Array) -> Array:

@@ -35,7 +35,13 @@ LINE_REACH = 1.35
 LINE_NEAR_MISS = 0.03
 
 # Shading: the eye's blur, and how much ink white has, in glyphs of the fonts' mean weight.
-SHADINGS = {"shaded": (Blur(0.6, 2.2), 2.08), "shaded-colour": (Blur(0.7, 2.0), 2.0)}
+SHADINGS = {"shaded": (Blur(0.6, 2.2), 2.08), "shaded-colour": (Blur(1.1, 2.8), 1.95)}
+# In colour the densest glyph, dimmed, fits nearly any tone best. So it costs to depart from a tone's own density.
+DENSITY_POWER = 0.32  # of the tone; the ink's brightness gives the rest
+DENSER_PRICE = 10
+OTHER_DENSITY_PRICE = 0.35  # either way
+FARTHEST_PRICED = 0.15  # so that an edge may still have the glyph of its shape
+FONT_DOUBT = 2  # times a glyph's variance between fonts, which inks fitted to its mean would show as blotches
 SHADE_NEAR_MISS = 0.05
 
 # Painting
@@ -82,20 +88,42 @@ def _lines(fonts: tuple[Path, ...]) -> Teacher:
 
 def _shading(style: str, fonts: tuple[Path, ...]) -> Teacher:
     blur, white_weight = SHADINGS[style]
-    glyphs = np.mean([_ink(CELL, font) for font in fonts], axis=0)
+    drawn = np.array([_ink(CELL, font) for font in fonts])
+    glyphs = drawn.mean(axis=0)
     coverage = glyphs.mean(axis=(1, 2))
     white = white_weight * float(coverage.mean())
-    fitter = Fitter(glyphs[:, None], [blur])
-    tones = coverage / white if style == "shaded-colour" else np.array([])
+    geometry = Geometry(CELL, (0, 2))
+    if style == "shaded":
+        plain = Fitter(glyphs[:, None], [blur])
+        return Teacher(Metadata(style, geometry), lambda shade: plain.costs(_target(shade, white)) / SHADE_NEAR_MISS)
+
+    fitter = Fitter(glyphs[:, None], [blur], grain=FONT_DOUBT * _variance_between_fonts(drawn, blur))
+    tones = coverage / white
 
     def costs(shade: Array) -> Array:
         grid = shade.shape[1] // CELL[0], shade.shape[0] // CELL[1]
-        target = shade / np.float32(255) * white
         wanted = scale(shade, grid)[..., None] / np.float32(255)
-        strengths = np.minimum(1, wanted / np.maximum(tones, 1e-3)) if len(tones) else 1
-        return fitter.costs(target[None], (strengths, strengths)) / SHADE_NEAR_MISS
+        strengths = np.minimum(1, wanted / np.maximum(tones, 1e-3))
+        excess = tones / tones.max() - np.minimum(1, wanted / tones.max()) ** DENSITY_POWER
+        prices = DENSER_PRICE * wanted * np.maximum(excess, 0) ** 2
+        prices += OTHER_DENSITY_PRICE * wanted**2 * np.minimum(np.abs(excess), FARTHEST_PRICED)
+        return fitter.costs(_target(shade, white), (strengths, strengths), prices) / SHADE_NEAR_MISS
 
-    return Teacher(Metadata(style, Geometry(CELL, (0, 2)), tones=tuple(round(float(t), 3) for t in tones)), costs)
+    return Teacher(Metadata(style, geometry, tones=_rounded(tones)), costs)
+
+
+def _target(shade: Array, white: float) -> Array:
+    return shade[None] / np.float32(255) * white
+
+
+def _variance_between_fonts(drawn: Array, blur: Blur) -> Array:
+    """Of each glyph as the eye sees it, leaving aside that one font is bolder than another."""
+    evened = drawn / drawn.mean(axis=(1, 2, 3), keepdims=True) * drawn.mean()
+    room = CELL[1]
+    errors = np.pad(evened - drawn.mean(axis=0), ((0, 0), (0, 0), (room, room), (room, room)))
+    seen = [[cv2.GaussianBlur(error, (0, 0), blur.across, None, blur.down) for error in font] for font in errors]
+    variances: Array = np.square(seen).sum(axis=(2, 3)).mean(axis=0)
+    return variances
 
 
 def _painting(fonts: tuple[Path, ...]) -> Teacher:

@@ -38,7 +38,7 @@ class Comic(Lines):
         if view.opacity is None:
             return cells
         return ink.cleared(
-            cells, view.opacity < ink.PAINTED_FROM, scale(view.colours, view.grid), self.settings.on_paper
+            cells, view.opacity < ink.HALF_OPAQUE, scale(view.colours, view.grid), self.settings.on_paper
         )
 
 

@@ -20,6 +20,7 @@ FLAT = 4  # between a cell's lightest and darkest pixels; it gets a space
 FAINTEST = {"truecolor": 6, "256": 20, "16": 40}
 BOLDEST = 170
 
+PAINTED_FROM = 200  # opacity; a thin stroke is better off as a glyph on the terminal's own background
 DETAIL_STEP = 1.15  # times the contrast
 HUE_SHARE = 0.6  # of an ink's contrast that lightens or darkens the cell's own hue; the rest is grey
 NEARLY_BLACK = 8  # levels; the hue of anything darker is noise
@@ -71,8 +72,9 @@ class Painted(Style):
         if view.opacity is None:
             return Cells(self._codes.take(glyphs), inks, ink.opaque(grounds))
         # What is opaque counts as lighter than what is not, so a darker glyph would draw the hole.
-        clear = view.opacity < ink.PAINTED_FROM
-        glyphs = np.where(clear, choices.glyphs * (contrasts > 0), glyphs)
+        outline = np.where(contrasts > 0, choices.glyphs, self._densest * (view.opacity >= ink.HALF_OPAQUE))
+        clear = view.opacity < PAINTED_FROM
+        glyphs = np.where(clear, outline, glyphs)
         return ink.cleared(Cells(self._codes.take(glyphs), inks, ink.opaque(grounds)), clear, view.colours, on_paper)
 
     def _mixed(self, glyphs: Array, inks: Array, grounds: Array) -> tuple[Array, Array]:
@@ -81,7 +83,7 @@ class Painted(Style):
         shown = palette.shown(grounds, depth)
         glyphs = np.where(glyphs, glyphs, self._densest)
         coverage = self._coverage.take(glyphs)
-        leverage = _in_each_channel(MIXING[depth] * (1 - coverage) / coverage)
+        leverage = ink.in_each_channel(MIXING[depth] * (1 - coverage) / coverage)
         inks = cv2.add(inks, cv2.subtract(grounds, shown, dtype=cv2.CV_32F) * leverage, dtype=cv2.CV_8U)
         shows = palette.nearest(inks, depth) != palette.nearest(grounds, depth)
         return glyphs * shows, inks
@@ -93,7 +95,7 @@ STYLE = Painted
 def _with_luma(colours: Array, luma: Array) -> Array:
     """Colours come from a few samples of a cell, and luma from all its pixels."""
     error = cv2.subtract(luma, cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), dtype=cv2.CV_32F)
-    return cv2.add(colours, _in_each_channel(error), dtype=cv2.CV_8U)
+    return cv2.add(colours, ink.in_each_channel(error), dtype=cv2.CV_8U)
 
 
 def _either_side(means: Array, contrasts: Array, coverage: Array) -> tuple[Array, Array]:
@@ -103,11 +105,7 @@ def _either_side(means: Array, contrasts: Array, coverage: Array) -> tuple[Array
     rise = contrasts * (1 - coverage)
     gain = HUE_SHARE * rise / luma
     grey = (1 - HUE_SHARE) * rise + NEARLY_BLACK * gain
-    inks = cv2.add(colours * _in_each_channel(1 + gain), _in_each_channel(grey), dtype=cv2.CV_8U)
+    inks = ink.relit(colours, 1 + gain, grey)
     # From the ink as it came out, which may have met black or white.
-    fall = (inks - colours) * _in_each_channel(coverage / (1 - coverage))
+    fall = (inks - colours) * ink.in_each_channel(coverage / (1 - coverage))
     return inks, cv2.subtract(colours, fall, dtype=cv2.CV_8U)
-
-
-def _in_each_channel(plane: Array) -> Array:
-    return cv2.cvtColor(plane, cv2.COLOR_GRAY2RGB)
