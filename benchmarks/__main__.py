@@ -2,7 +2,7 @@ import argparse
 import os
 from pathlib import Path
 
-from benchmarks import devices, everyday, jobs, library, viewer
+from benchmarks import calls, devices, everyday, jobs, library, viewer
 from benchmarks.footage import Footage
 
 TABLES = {
@@ -15,6 +15,7 @@ TABLES = {
     "saving": jobs.saving,
     "printing": everyday.printing,
     "batches": everyday.batches,
+    "calls": calls.in_a_call,
     "devices": devices.on_each_device,
 }
 

@@ -121,7 +121,9 @@ def test_toned_inks_keep_their_hue(colour, tone, on_paper):
 
 @pytest.mark.parametrize(("colour", "background"), [((255, 200, 0), "light"), ((10, 20, 110), "dark")])
 def test_shading_keeps_a_logos_hue(colour, background):
-    assert hue_error(Renderer(60, "shaded", background=background).render(logo(colour)).colours[15, 30], colour) < 5
+    drawn = Renderer(60, "shaded", background=background).render(logo(colour)).colours[15, 30]
+    assert hue_error(drawn, colour) < 5
+    assert np.ptp(drawn) > 120, "it is washed out"
 
 
 def test_shading_in_colour_has_denser_characters_for_lighter_tones():

@@ -14,7 +14,7 @@ _VIVID = np.column_stack([_GREY + SATURATION * (np.eye(3) - _GREY), [HAZE] * 3])
 
 # Toned inks
 GREY_REMOVED = 0.3  # of a colour's weakest channel, to the same end
-PALING = 0.7  # of the brightness that a hue lacks is made up with white; all of it would wash the picture out
+PALEST = 0.4  # the most white that is mixed into a hue that cannot be bright enough; more would wash it out
 
 # Legible inks, as tables for hue, saturation and value.
 SCREEN_MOST_SATURATION = 190
@@ -54,7 +54,7 @@ def toned(colours: Array, wanted: Array, glyph_tones: Array, on_paper: bool) -> 
     # A channel that clipped would turn the hue. So a colour that cannot be so bright goes paler.
     gain = np.minimum(brightness / luma, 255 / highest)
     reached = gain * luma
-    paling = PALING * (brightness - reached) / (256 - reached)
+    paling = np.minimum((brightness - reached) / (256 - reached), np.float32(PALEST))
     gain *= 1 - paling
     inks = relit(colours, gain, gain * grey + 255 * paling)
     return 255 - inks if on_paper else inks

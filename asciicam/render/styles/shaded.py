@@ -43,7 +43,7 @@ class Curve(NamedTuple):
 # One colour has only some twenty tones, and needs more contrast than colour does to show the same face.
 CURVES = {
     "shaded": Curve(middle=0.42, contrast=1.05, sharpen=1.4, even_out=0.35),
-    "shaded-colour": Curve(middle=0.445, contrast=0.8, sharpen=1.0, even_out=0.27),
+    "shaded-colour": Curve(middle=0.432, contrast=0.72, sharpen=1.3, even_out=0.22),
 }
 
 
