@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from time import monotonic
 from typing import cast
@@ -38,16 +37,12 @@ class TerminalApp(App[None], inherit_bindings=False):
         super().__init__(driver_class=QueryingDriver, ansi_color=True)
 
     def write_to_terminal(self, text: str) -> None:
-        """Queue escape codes, in order with what Textual draws. Any thread may call it."""
+        """Queue escape codes, in order with what Textual draws."""
         if self._driver:
             self._driver.write(text)
 
-    def textual_draws(self, top_row: int) -> AbstractContextManager[object]:
-        """Inside this, Textual draws over the screen, somewhere from that row down."""
-        return nullcontext()
-
-    def losing_terminal(self) -> None:
-        """Nothing more may be written, unless `resumed` follows."""
+    def textual_drew(self, top_row: int) -> None:
+        """Textual has just drawn over the screen, somewhere from this row down."""
 
     def terminal_reported(self, report: Report) -> None:
         """The terminal has said something about itself."""
@@ -59,12 +54,12 @@ class TerminalApp(App[None], inherit_bindings=False):
         """The process has the terminal again, and must draw everything."""
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        super()._display(screen, renderable)
         if isinstance(renderable, ChopsUpdate):
-            rows = [row for row, _, _ in renderable.spans]
-        else:
-            rows = [] if renderable is None else [0]
-        with self.textual_draws(min(rows)) if rows else nullcontext():
-            super()._display(screen, renderable)
+            if renderable.spans:
+                self.textual_drew(min(row for row, _, _ in renderable.spans))
+        elif renderable is not None:
+            self.textual_drew(0)
 
 
 class ReportParser(XTermParser):
@@ -93,10 +88,6 @@ class ReportingDriver(Driver):
 
     def _report(self, report: Report) -> None:
         self._loop.call_soon_threadsafe(self._terminal_app.terminal_reported, report)
-
-    def stop_application_mode(self) -> None:
-        self._terminal_app.losing_terminal()
-        super().stop_application_mode()  # type: ignore[safe-super]
 
 
 if sys.platform == "win32":

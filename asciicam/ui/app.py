@@ -3,7 +3,7 @@
 import asyncio
 import signal
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
@@ -79,7 +79,6 @@ class Viewer(TerminalApp, inherit_bindings=False):
         yield from (Canvas(self.zoom), self._status, self._hints, self.help)
 
     def leave(self, status: int = 0, failure: Exception | None = None) -> None:
-        self._painter.stop()
         self.output.leaving = True
         self.failure = self.failure or failure
         self.transport.close()
@@ -119,9 +118,9 @@ class Viewer(TerminalApp, inherit_bindings=False):
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
 
-    def textual_draws(self, top_row: int) -> AbstractContextManager[object]:
-        over_picture = top_row < self.session.player.worker.area[1]
-        return self._painter.painted_over(self.help.covered) if over_picture else nullcontext()
+    def textual_drew(self, top_row: int) -> None:
+        if top_row < self.session.player.worker.area[1] and not self.output.leaving:
+            self._painter.repaint(self.help.covered)
 
     def terminal_reported(self, report: Report) -> None:
         self.controls.adopt(report)
@@ -129,11 +128,7 @@ class Viewer(TerminalApp, inherit_bindings=False):
     def suspending(self) -> None:
         self.transport.suspend(RELEASE_SECONDS)
 
-    def losing_terminal(self) -> None:
-        self._painter.stop()
-
     def resumed(self) -> None:
-        self._painter.resume()
         self.transport.resume()
         for widget in self.screen.children:
             widget.refresh()
@@ -153,13 +148,7 @@ class Viewer(TerminalApp, inherit_bindings=False):
     # What the session tells us.
 
     def player_changed(self) -> None:
-        """On the player's threads. While frames only follow one another, the viewer's own thread is left asleep."""
-        self._painter.update()
-        latest = self.session.player.latest
-        before = self._last_frame
-        self._last_frame = latest
-        if not (latest and before and latest is not before and latest.renderer is before.renderer):
-            self.call_soon(self._show)
+        self.call_soon(self._show_latest)
 
     def input_changed(self) -> None:
         self.capture.recorder.stop()
@@ -172,6 +161,15 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self._painter.resize(area)
         self.session.player.worker.resize(area)
         self.call_after_refresh(self._show)
+
+    def _show_latest(self) -> None:
+        latest = self.session.player.latest
+        before = self._last_frame
+        self._last_frame = latest
+        if latest and before and latest is not before and latest.renderer is before.renderer:
+            self._painter.update()  # while frames only follow one another, the bars can wait for their timer
+        else:
+            self._show()
 
     def _show(self) -> None:
         self._painter.update()

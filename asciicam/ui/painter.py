@@ -1,12 +1,10 @@
-"""Sends the cells that change straight to the terminal's output queue, from the thread that drew them.
+"""Sends the cells that change straight to the terminal's output queue.
 
 Passing frames through Textual's compositor would cost more than rendering them, and resend whole rows.
 """
 
-import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from time import monotonic
 
 import numpy as np
@@ -35,7 +33,6 @@ class Painter:
         self._scene = scene
         self._write = write
         self._call_soon = call_soon
-        self._lock = threading.RLock()  # a signal's handler may come between any two lines
         self._terminal = Screen()
         self._area: Size = (0, 0)
         self._overlay = Region()  # where Textual has something of its own
@@ -43,55 +40,38 @@ class Painter:
         self._labels: list[Label] = []
         self._covered: Array | None = None  # by those and the overlay
         self._intact = False  # the terminal shows what was last sent
-        self._waiting = False  # an update came while another was on its way
         self._sending = False
-        self._stopped = False
         self._painted_at: deque[float] = deque(maxlen=RATE_FRAMES)
 
     @property
     def frame_rate(self) -> float:
         """Frames shown a second, lately."""
-        painted_at = list(self._painted_at)
-        times = [time for time in painted_at if time > painted_at[-1] - RATE_SECONDS]
+        times = [time for time in self._painted_at if time > self._painted_at[-1] - RATE_SECONDS]
         if len(times) < 2:
-            times = painted_at[-2:]
+            times = list(self._painted_at)[-2:]
         seconds = times[-1] - times[0] if times else 0
         return (len(times) - 1) / seconds if seconds else 0
 
     def update(self) -> None:
         """The scene may have changed."""
-        with self._lock:
-            self._waiting = True
-            if self._sending or self._stopped or not min(self._area):
-                return
-            self._waiting = False
-            scene = self._scene() or self._shown
-            if scene and (scene != self._shown or not self._intact) and (codes := self._codes(scene)):
-                paint = Paint(BEGIN_UPDATE + codes + END_UPDATE)
-                paint.on_sent = self._sent
-                self._sending = True
-                self._write(paint)
+        if self._sending or not min(self._area):
+            return
+        scene = self._scene() or self._shown
+        if scene and (scene != self._shown or not self._intact) and (codes := self._codes(scene)):
+            paint = Paint(BEGIN_UPDATE + codes + END_UPDATE)
+            paint.on_sent = lambda: self._call_soon(self._sent)
+            self._sending = True
+            self._write(paint)
 
     def resize(self, area: Size) -> None:
-        with self._lock:
-            self._area = area
-            self._intact = False
+        self._area = area
+        self._intact = False
 
-    @contextmanager
-    def painted_over(self, overlay: Region) -> Iterator[None]:
-        """Inside this block Textual blanks the picture, and draws its overlay."""
-        with self._lock:
-            yield
-            self._overlay = overlay
-            self._intact = False
-            self.update()
-
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-
-    def resume(self) -> None:
-        self._stopped = False
+    def repaint(self, overlay: Region) -> None:
+        """Every cell but the overlay's, since Textual has blanked some."""
+        self._overlay = overlay
+        self._intact = False
+        self.update()
 
     def _codes(self, scene: Scene) -> str:
         if self._shown is None or scene.frame is not self._shown.frame:
@@ -115,7 +95,5 @@ class Painter:
         return covered if covered.any() else None
 
     def _sent(self) -> None:
-        """On the thread that empties the queue, which may wait neither for the lock nor for room in it."""
         self._sending = False
-        if self._waiting:
-            self._call_soon(self.update)
+        self.update()
