@@ -234,7 +234,8 @@ def test_what_is_no_medium_gives_one_line(tmp_path):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "notes.txt").write_text("Shopping list\n" * 200)
     fails_with(asciicam(tmp_path / "empty.mp4"), "is empty")
-    fails_with(asciicam(tmp_path), "is a folder")
+    (tmp_path / "nothing").mkdir()
+    fails_with(asciicam(tmp_path / "nothing"), "nothing")
     fails_with(asciicam(tmp_path / "notes.txt"), "not a video or a picture")
     fails_with(asciicam(tmp_path / "gone\x1b[2J.mp4"), "cannot open", "gone\\x1b[2J.mp4")
 

@@ -122,7 +122,8 @@ def check(args: Namespace) -> None:
 
 def check_still(args: Namespace, name: str) -> None:
     """That a lone source is a still picture shows only once it is open."""
-    if unusable := sorted(args.given & NOT_FOR_A_STILL):
+    usable = {"fps"} if args.virtual_camera else set()  # the camera has a rate of its own
+    if unusable := sorted(args.given & NOT_FOR_A_STILL - usable):
         raise UsageError(f"{_flag(unusable[0])} does not apply to {name}, which is a still picture")
 
 
