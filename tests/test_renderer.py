@@ -12,6 +12,7 @@ from asciicam import AsciicamError, Renderer
 from asciicam.options import PRINTABLE
 from asciicam.outputs.raster import rasterise
 from asciicam.render.exposure import quantiles
+from asciicam.render.steady import Steady
 from asciicam.render.tiles import Geometry
 from tests.media import disc, quadrants
 
@@ -184,3 +185,15 @@ def test_bad_pictures_are_refused():
         Renderer().render(np.zeros((4, 4, 3)))
     with pytest.raises(AsciicamError, match="limit is 4000"):
         Renderer().render(np.zeros((60000, 1, 3), np.uint8))
+
+
+def test_a_few_drifting_cells_are_taken_in_after_a_rest_and_a_lone_change_at_once():
+    grid, picture = (60, 20), np.tile(np.linspace(20, 230, 240).astype(np.uint8), (160, 1))
+    held = Steady(picture.copy(), None, grid)
+    taken = []
+    for drifts in [False] * 4 + [True] * 7:
+        picture[80:88, 120:124] += 6 * drifts
+        held.update(picture.copy(), None)
+        taken.append(bool(held.changed.any()))
+    assert taken[4:] == [True, False, False, True, False, False, True]
+    assert np.array_equal(held.luma, picture)

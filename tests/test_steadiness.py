@@ -7,7 +7,7 @@ import pytest
 from asciicam import Renderer
 from tests.media import disc
 
-pytestmark = pytest.mark.parametrize("style", ["lines", "shaded"])
+pytestmark = pytest.mark.parametrize("style", ["lines", "comic", "shaded", "painted"])
 
 
 def room(seed):

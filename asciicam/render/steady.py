@@ -23,6 +23,8 @@ MOVING_OVER_NOISE = 1.1
 SHIMMER = 0.05  # of the contrast across a cell, since codecs and sharpening shake edges most
 COLOUR_THRESHOLD = 10  # levels, for a colour that changes while its brightness does not
 SETTLE_FRAMES = 20
+FEW = 0.01  # of the cells; if they only drift, they are taken in after a rest
+REST_FRAMES = 2
 NEARLY_ALL = 0.8  # of the cells; holding the few others would only cost time
 SWEEPING = 0.2  # of the cells; a camera's movement changes more than this
 DETAILED = 24  # levels of contrast around a cell
@@ -45,10 +47,12 @@ class Steady:
         self._previous = self._held
         self._moving = np.zeros(grid[::-1], bool)
         self._settling = np.zeros(grid[::-1], np.uint8)
+        self._rested = REST_FRAMES  # since anything was taken in
         self._noise = NoiseMeter()
 
     def update(self, luma: Array, colours: Array | None) -> None:
         """Take in the cells that have changed."""
+        was_moving = bool(self._moving.any())
         half = shrink(luma, 2)
         brightness = scale(half, self.grid)
         contrast = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, NEIGHBOURS)
@@ -59,12 +63,23 @@ class Steady:
             self.colours = colours
             self._held = half
             return
-        if self.changed.any():
-            self.luma = with_cells(luma, self.luma, self.changed)
-            self._held = shrink(self.luma, 2)
         if colours is not None and self.colours is not None:
             self.changed |= self._changed_in_colour(colours, self.colours)
+        if self._can_wait(was_moving):
+            self.changed = np.zeros_like(self.changed)
+            self._rested += 1
+            return
+        self._rested = 0
+        self.luma = with_cells(luma, self.luma, self.changed)
+        self._held = shrink(self.luma, 2)
+        if colours is not None and self.colours is not None:
             self.colours = with_cells(colours, self.colours, self.changed)
+
+    def _can_wait(self, was_moving: bool) -> bool:
+        """Someone who sits still drifts by a few cells each frame, and the finder costs as much for few as for many."""
+        count = np.count_nonzero(self.changed)
+        is_slight = count < FEW * self.changed.size and not (was_moving or self._moving.any())
+        return bool(count == 0 or (is_slight and self._rested < REST_FRAMES))
 
     def _changed_in_brightness(self, half: Array, brightness: Array, contrast: Array) -> Array:
         darkest, lightest, _, _ = cv2.minMaxLoc(half)
