@@ -53,6 +53,7 @@ def story():
 
 def save(source, path, renderer, cores, monkeypatch, **options):
     monkeypatch.setattr(pool, "cores", lambda: cores)
+    monkeypatch.setattr(pool, "ONE_THREADS_COLS", 1)
     asciicam.save(Video(source), path, renderer, force=True, **options)
     return path.read_bytes()
 

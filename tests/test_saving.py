@@ -183,7 +183,6 @@ def test_long_sound_under_one_picture_is_written_as_it_comes(tmp_path, monkeypat
         add_sound(writer, sound)
 
     monkeypatch.setattr(Mp4Writer, "add_sound", watched)
-    monkeypatch.setattr("asciicam.convert.pool.cores", lambda: 1)  # each thread reads a little further ahead
     save(Video(source), path := tmp_path / "a.mp4", Renderer(8), **options)
     assert max(waiting) < 20
     with av.open(path) as result:

@@ -75,7 +75,7 @@ def _write(args: Namespace, name: str | None, renderer: Renderer, pipe: Pipe, wa
         TextWriter(pipe) as writer,
         progress_bar("Drawing", wants_bar) as progress,
     ):
-        tuning.before_converting(live=not args.sources)
+        tuning.before_converting()
         conversion = Conversion(video.source, renderer, writer, excerpt, report_once, progress)
         if os.name == "nt":
             from asciicam.cli.windows import run_interruptibly

@@ -23,7 +23,7 @@ def to_file(args: Namespace) -> int:
     if NAME_FIELD in str(args.output):
         return _save_each(args, renderer)
     with make_video(args, renderer.cols, report) as video, progress_bar(f"Saving {args.output.name}") as progress:
-        tuning.before_converting(live=not args.sources)
+        tuning.before_converting()
         _save(args, renderer, video, args.output, progress)
     return 0
 
@@ -42,7 +42,7 @@ def _save_each(args: Namespace, renderer: Renderer) -> int:
         return make_video(args, renderer.cols, report, source=name if args.sources else None)
 
     with progress_bar(f"Saving {args.output}") as progress:
-        tuning.before_converting(live=not args.sources)
+        tuning.before_converting()
         batch = Batch(open_input, partial(_save, args, renderer), report, progress)
         return 0 if batch.run(plan(names, args.output)) else 1
 

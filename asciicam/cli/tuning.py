@@ -3,8 +3,6 @@
 import gc
 import os
 import signal
-import sys
-from contextlib import suppress
 from functools import cache
 from typing import NoReturn
 
@@ -35,11 +33,9 @@ def before_drawing() -> None:
 
 
 @cache  # once, however many sources there are
-def before_converting(live: bool) -> None:
+def before_converting() -> None:
     """In place of `before_drawing`, when nothing is shown in time."""
     before_drawing()
-    if not live:
-        _prefer_throughput()
     interrupt_on_signals()
 
 
@@ -53,10 +49,3 @@ def interrupt_on_signals() -> None:
 
 def _interrupt(number: int, _: object) -> NoReturn:
     raise KeyboardInterrupt(number)
-
-
-def _prefer_throughput() -> None:
-    """Keep the decoder's threads from interrupting the drawing, which then finds its caches cold."""
-    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
-        with suppress(OSError):  # some sandboxes refuse
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -16,7 +16,9 @@ from asciicam.render.frame import TextFrame
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Sound
 
-MAX_THREADS = 16  # each holds a decoded frame, and all take turns with the interpreter's lock
+MAX_THREADS = 16  # each holds a decoded frame
+# A grid gets a thread for each one of this width that it holds. With less to do, threads only pass Python's lock about.
+ONE_THREADS_COLS = 70
 
 
 class Drawn(NamedTuple):
@@ -63,7 +65,7 @@ class Place:
 
 class Pool:
     def __init__(self, renderer: Renderer, writer: Writer) -> None:
-        self.threads = min(cores(), MAX_THREADS)
+        self.threads = max(1, min(cores(), MAX_THREADS, int((renderer.cols / ONE_THREADS_COLS) ** 2)))
         self._renderer = renderer
         self._writer = writer
         self._executor = ThreadPoolExecutor(self.threads, "asciicam-drawing")

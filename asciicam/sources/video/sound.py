@@ -35,5 +35,5 @@ class SoundDecoder:
         with suppress(ValueError):  # the format has changed, as between a programme and its adverts
             if self._resampler:
                 return self._resampler.resample(frame)
-        self._resampler = av.AudioResampler("s16", "stereo", SAMPLE_RATE)
+        self._resampler = av.AudioResampler("s16", "stereo", SAMPLE_RATE, threads=1)  # more would only sit idle
         return self._resampler.resample(frame)
