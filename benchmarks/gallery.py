@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -15,11 +16,23 @@ from asciicam import Renderer, TextFrame
 from asciicam.arrays import Array, Size
 from asciicam.options import Style
 from asciicam.outputs.base import THEMES
+from asciicam.outputs.files import saving
 from asciicam.outputs.raster import rasterise
 from trainer.training.plots import contact_sheet
 
 COLS, CELL = 100, (7, 14)
 FOLDER = Path("docs/pictures")
+# For each style: a picture, the middle of its subject, and the zoom to begin with.
+TOUR: dict[Style, tuple[str, tuple[float, float], float]] = {
+    "painted": ("cat", (0.5, 0.55), 1),
+    "comic": ("astronaut", (0.44, 0.36), 1.2),
+    "lines": ("astronaut", (0.44, 0.36), 1.44),
+    "shaded": ("coffee", (0.48, 0.42), 1),
+}
+TOUR_ZOOM = 1.2
+TOUR_ROWS = 30
+TOUR_FRAMES = 14
+TOUR_FPS = 8
 CHAFA_MODES = {"with backgrounds": "-c full", "inks only": "--fg-only -c full", "one colour": "--fg-only -c none"}
 LAYOUT = [
     *("source", "asciicam, lines", "asciicam, comic"),
@@ -43,7 +56,18 @@ def main() -> None:
         frames |= {f"chafa, {mode}": _chafa(picture, grid, options) for mode, options in CHAFA_MODES.items()}
         panels = {title: rasterise(frame, CELL) for title, frame in frames.items()}
         panels["source"] = np.array(Image.fromarray(picture).resize((grid[0] * CELL[0], grid[1] * CELL[1])))
-        contact_sheet({title: panels[title] for title in LAYOUT}, 3).save(FOLDER / f"{name}.webp", quality=82)
+        contact_sheet({title: panels[title] for title in LAYOUT}, 3).save(FOLDER / f"{name}.webp", quality=70)
+    _tour(pictures, FOLDER / "readme.webp")
+
+
+def _tour(pictures: dict[str, Array], path: Path) -> None:
+    """A slow zoom in each style."""
+    with saving(path, "", force=True) as writer:
+        for style, (name, centre, first_zoom) in TOUR.items():
+            for zoom in first_zoom * np.geomspace(1, TOUR_ZOOM, TOUR_FRAMES):
+                renderer = Renderer(COLS, style, max_rows=TOUR_ROWS, fill=True, zoom=zoom, centre=centre)
+                frame = replace(renderer.render(pictures[name]), caption=f"--style {style}")
+                writer.add_frame(frame, writer.frames / TOUR_FPS, 1 / TOUR_FPS)
 
 
 def _chafa(picture: Array, grid: Size, mode: str) -> TextFrame:

@@ -8,6 +8,7 @@ import string
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import keras
@@ -19,10 +20,11 @@ from asciicam import AsciicamError, Renderer
 from asciicam.options import PRINTABLE
 from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.models import MODELS
+from benchmarks import scoring
 from tests.media import asciicam, disc
 from trainer import commands
 from trainer.arguments import parse
-from trainer.data import fonts
+from trainer.data import fonts, pictures
 from trainer.data.dataset import Dataset
 from trainer.data.fitter import Blur, Fitter
 from trainer.data.recipes import outlines
@@ -43,6 +45,18 @@ def test_dataset_train_evaluate_export_render(trainer):
     assert asciicam(*command[1:], "--frames", 1).stdout.strip()
     ours, shipped = (Renderer(model=model).render(disc()).glyphs != 32 for model in (command[2], "compact"))
     assert (ours & shipped).sum() > 0.7 * (ours | shipped).sum()
+
+
+def test_a_painted_network_learns_to_paint(trainer):
+    trainer("dataset", "--size", 12, "--style", "painted")
+    trainer("train", "--quick")
+    trainer("export-onnx")
+    photo = pictures.load(pictures.photo_paths([])[0])
+    renderer = Renderer(60, "painted", model="runs/compact-1/model.onnx")
+    frame = renderer.render(photo)
+    blank = replace(frame, glyphs=np.full_like(frame.glyphs, 32))
+    ours, colours_alone = (scoring.lost_detail(scoring.shown(each, BUNDLED_FONT), photo) for each in (frame, blank))
+    assert renderer.network.name != "compact" and ours < 0.8 * colours_alone
 
 
 def test_a_step_that_comes_too_early_says_what_to_run(tmp_path):
@@ -87,7 +101,7 @@ def test_training_options(trainer):
     assert Run.newest().finished and Run.newest().seconds >= 1.2
 
 
-@pytest.mark.parametrize("style", ["lines", "finder", "shaded", "shaded-colour"])
+@pytest.mark.parametrize("style", ["lines", "finder", "shaded", "shaded-colour", "painted"])
 def test_each_shipped_checkpoint_exports_to_its_shipped_model(trainer, style):
     shipped = MODELS / f"compact-{style}.onnx"
     run = [] if style == "lines" else [MODELS / f"checkpoints/compact-{style}"]
@@ -95,7 +109,7 @@ def test_each_shipped_checkpoint_exports_to_its_shipped_model(trainer, style):
         trainer("export-onnx", *run, "-o", shipped)
     trainer("export-onnx", *run)
     settings = {
-        "style": "shaded" if "shaded" in style else "lines",
+        "style": {"finder": "lines", "shaded-colour": "shaded"}.get(style, style),
         "color": "none" if style == "shaded" else "truecolor",
     }
     exported, expected = (Renderer(model=model, **settings) for model in ("runs/export-1/model.onnx", "compact"))
