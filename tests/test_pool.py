@@ -3,6 +3,7 @@
 import random
 import threading
 import time
+from concurrent.futures import Future
 from typing import get_args
 
 import numpy as np
@@ -11,10 +12,12 @@ import pytest
 import asciicam
 from asciicam import AsciicamError, Renderer, options
 from asciicam.convert import pool
+from asciicam.convert.background import in_background
 from asciicam.convert.video import Video
 from asciicam.render.image import ArrayImage
 from asciicam.sources.base import Frame, Source
 from tests.media import disc
+from tests.scripted import PATIENCE
 
 
 class Uneven(ArrayImage):
@@ -86,3 +89,22 @@ def test_it_reads_only_a_little_ahead(tmp_path, monkeypatch):
     film = Film(story())
     save(film, tmp_path / "out.txt", Renderer(20), 2, monkeypatch, frames=3)
     assert film.given <= 10
+
+
+def test_stopping_early_leaves_no_thread_waiting_for_a_frame_that_was_dropped(tmp_path, monkeypatch):
+    cancel = Future.cancel
+
+    def cancel_slowly(future):
+        """Meanwhile a thread takes up the frame after it."""
+        time.sleep(0.2)
+        return cancel(future)
+
+    class Slow(ArrayImage):
+        def planes(self, *sizes):
+            time.sleep(0.05)
+            return super().planes(*sizes)
+
+    monkeypatch.setattr(Future, "cancel", cancel_slowly)
+    film = Film([Slow(disc(100))] * 20)
+    saving = in_background(lambda: save(film, tmp_path / "out.txt", Renderer(20), 3, monkeypatch, frames=2), "test")
+    assert saving.result(PATIENCE).count(b"\f") == 1

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -70,12 +70,15 @@ class Pool:
         self._writer = writer
         self._executor = ThreadPoolExecutor(self.threads, "asciicam-drawing")
         self._picture: TextFrame  # the last one drawn, for a shot that repeats it
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._executor.shutdown(cancel_futures=True)
+        # Not `cancel_futures`: a frame that never ran would keep its place, and the one behind it would wait for ever.
+        self._closed = True
+        self._executor.shutdown()
 
     def begin(self, items: Shots, worthwhile: Callable[[], bool]) -> Generator[Pending | Sound, None, None]:
         """Sets about each shot as it passes, if that is `worthwhile`. Otherwise it is drawn when it is asked for."""
@@ -95,9 +98,12 @@ class Pool:
 
     def _draw(self, shot: Shot, place: Place, progress: Progress) -> Drawn:
         try:
+            if self._closed:
+                raise CancelledError
             picture = None if shot.repeat else self._renderer.render(shot.image, progress, place.turn)
             with place.turn("repeat"):
-                picture = self._picture = picture or self._picture
+                picture = picture or self._picture
+                self._picture = picture
         finally:
             place.leave()
         text = replace(picture, caption=shot.caption)
