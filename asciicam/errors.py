@@ -39,9 +39,14 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def safe_to_show(text: str) -> str:
+    """With no control character, and no secret of a URL."""
+    return redact(printable(text))
+
+
 def naming(source: str, message: str) -> str:
     """A message about one of several inputs, with that input's whole name in it."""
-    name = redact(printable(source))
+    name = safe_to_show(source)
     if name in message:
         return message
     last_part = re.split(r"[/\\]", name)[-1]
@@ -51,7 +56,7 @@ def naming(source: str, message: str) -> str:
 def report(message: str, program: str = "asciicam") -> None:
     """One line on standard error, if that is still there."""
     with suppress(OSError):
-        print(f"{program}: {redact(printable(message))}", file=sys.stderr, flush=True)
+        print(f"{program}: {safe_to_show(message)}", file=sys.stderr, flush=True)
 
 
 @lru_cache(maxsize=16)

@@ -7,7 +7,7 @@ from typing import NoReturn, get_args
 from asciicam import options
 from asciicam.cli import values
 from asciicam.cli.values import within
-from asciicam.errors import printable, redact
+from asciicam.errors import safe_to_show
 from asciicam.outputs import formats
 
 MAX_CAMERA = 999
@@ -38,7 +38,7 @@ Your own defaults can go in a TOML file, which --info names."""
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One line, with no password from a stray URL."""
-        message = redact(printable(message))
+        message = safe_to_show(message)
         self.exit(2, f"{self.prog}: {message}; see --help\n")
 
 

@@ -10,7 +10,7 @@ from asciicam.cli.objects import make_renderer, make_video, piped_colour
 from asciicam.cli.progress import progress_bar
 from asciicam.convert.conversion import Conversion
 from asciicam.convert.timeline import Excerpt
-from asciicam.errors import AsciicamError, naming, printable, redact, report, report_once
+from asciicam.errors import AsciicamError, naming, report, report_once, safe_to_show
 from asciicam.options import DEFAULT_COLS, MAX_COLS
 from asciicam.outputs.pipe import Pipe
 from asciicam.outputs.text import TextWriter
@@ -55,7 +55,7 @@ def write_each(args: Namespace, renderer: Renderer, output: BinaryIO) -> int:
     status = 0
     for name in args.sources:
         if args.print:
-            pipe.heading = "\n" * pipe.begun + redact(printable(name)) + "\n"
+            pipe.heading = "\n" * pipe.begun + safe_to_show(name) + "\n"
         else:
             pipe.heading = BETWEEN_FRAMES * pipe.begun
         try:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
-from asciicam.errors import printable, redact
+from asciicam.errors import safe_to_show
 
 QUIET_SECONDS = 0.5  # a shorter job shows no bar
 REFRESHES_PER_SECOND = 4
@@ -27,7 +27,7 @@ def progress_bar(title: str, wanted: bool = True) -> Iterator[Callable[[float | 
         TimeRemainingColumn(),
     )
     bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, refresh_per_second=REFRESHES_PER_SECOND)
-    task = bar.add_task(redact(printable(title)), total=None)
+    task = bar.add_task(safe_to_show(title), total=None)
     started = monotonic()
 
     def update(share: float | None) -> None:

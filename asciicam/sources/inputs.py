@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import unquote
 
-from asciicam.errors import AsciicamError, printable, redact
+from asciicam.errors import AsciicamError, printable, safe_to_show
 from asciicam.sources.routes.local import ELSEWHERE
 from asciicam.sources.text import decoded, lines
 
@@ -114,7 +114,7 @@ def _entry(name: str, reference: str) -> str:
         reference = unquote(reference[scheme.end() :], errors="surrogateescape")
     # A list that is itself on a share may name its neighbours.
     if ELSEWHERE.match(reference) and not Path(reference).is_relative_to(folder):
-        address = redact(printable(reference))
+        address = safe_to_show(reference)
         return _refused(name, f"names {address}, which a local list may not open; name that URL on the command line")
     paths = [str(folder / spelling) for spelling in _spellings(reference)]
     path = next(filter(os.path.exists, paths), None)

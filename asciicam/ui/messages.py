@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import monotonic
 
-from asciicam.errors import printable, redact
+from asciicam.errors import safe_to_show
 
 SHOWN_SECONDS = 4
 
@@ -25,7 +25,7 @@ class Messages:
 
     def say(self, message: str) -> None:
         """Show it for a while."""
-        self._text = redact(printable(message))
+        self._text = safe_to_show(message)
         self._until = monotonic() + SHOWN_SECONDS
         self.on_change()
 

@@ -7,7 +7,7 @@ import stat
 import threading
 from pathlib import Path
 
-from asciicam.errors import AsciicamError, printable, redact
+from asciicam.errors import AsciicamError, printable, safe_to_show
 from asciicam.sources.routes.content import Content, Route, Unavailable
 
 ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+://|[/\\]{2}", re.IGNORECASE)  # a URL, or a Windows share
@@ -139,7 +139,7 @@ class _PipeContent(Content):
 
 
 def _shown(path: str) -> str:
-    return redact(printable(Path(path).name or path))
+    return safe_to_show(Path(path).name or path)
 
 
 def _unreadable(name: str, error: OSError) -> AsciicamError:

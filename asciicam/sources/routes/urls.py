@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 import truststore
 
-from asciicam.errors import AsciicamError, printable, redact
+from asciicam.errors import AsciicamError, safe_to_show
 
 STALL_SECONDS = 10
 WEB_SCHEMES = ("http", "https")
@@ -16,7 +16,7 @@ RTSP_SCHEMES = ("rtsp", "rtsps")
 
 def shown(url: str) -> str:
     """Spaces are encoded first, or one would pass for the end of the URL."""
-    return redact(printable(re.sub(r"\s", lambda space: quote(space[0]), url)))
+    return safe_to_show(re.sub(r"\s", lambda space: quote(space[0]), url))
 
 
 def checked(url: str, schemes: tuple[str, ...]) -> str:
