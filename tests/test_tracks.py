@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import asciicam
 from asciicam import AsciicamError
-from asciicam.sources.base import Sound, Track
+from asciicam.sources.base import Sound
 from asciicam.sources.subtitles import cues, files, markup
+from asciicam.sources.tracks import Track
 from asciicam.sources.video import subtitles as inner
 from tests import servers
 from tests.films import ASS_HEADER, pitch, srt, write_film

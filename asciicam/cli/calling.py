@@ -4,13 +4,12 @@ import math
 from argparse import Namespace
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from itertools import islice
 from time import monotonic
 from typing import TypeAlias
 
 from asciicam.cli import tuning
-from asciicam.cli.objects import make_renderer, make_video
+from asciicam.cli.objects import make_playlist, make_renderer
 from asciicam.convert.notices import RendererNotices
 from asciicam.errors import AsciicamError, report
 from asciicam.options import Depth
@@ -23,7 +22,7 @@ from asciicam.render.renderer import Renderer
 from asciicam.sources import cameras
 from asciicam.sources.base import Frame, Notify, Source
 
-DEFAULT_COLS = 128  # cells of 10 x 20 pixels at 720p
+CALL_COLS = 128  # cells of 10 x 20 pixels at 720p
 SLIDE_SECONDS = 5  # for a still picture among other sources
 POLL_SECONDS = 0.1  # how soon an end is noticed, and on Windows a signal
 
@@ -53,16 +52,11 @@ def broadcasting(args: Namespace, notify: Notify) -> Iterator[Broadcast]:
 
 def call(args: Namespace) -> int:
     """With no terminal: until the sources end, or a signal comes. Returns the exit status."""
-    rows = (args.cols or DEFAULT_COLS) / virtual_camera.SHAPE / (args.cell_aspect or Renderer.cell_aspect)
-    renderer = make_renderer(args, DEFAULT_COLS, "truecolor", rows=math.ceil(rows))
+    rows = (args.cols or CALL_COLS) / virtual_camera.SHAPE / (args.cell_aspect or Renderer.cell_aspect)
+    renderer = make_renderer(args, CALL_COLS, "truecolor", rows=math.ceil(rows))
     notices = RendererNotices(report)
     tuning.interrupt_on_signals()
-
-    def open_source(name: str | None) -> Source:
-        return make_video(args, renderer.cols, report, reconnect=True, source=name).source
-
-    openers = [partial(open_source, name) for name in args.sources or [None]]
-    playlist = Playlist(openers, report, loop=args.loop and len(openers) > 1)
+    playlist = make_playlist(args, renderer.cols, report, report)
     with broadcasting(args, report) as broadcast, closing(_in_turn(args, playlist, broadcast)) as frames:
         for source, frame, generation in islice(frames, args.frames):
             broadcast.draw(source, frame, generation, renderer, renderer.cols)

@@ -3,12 +3,11 @@
 import os
 
 from asciicam.options import MAX_COLS, MAX_ROWS, Background, Depth
+from asciicam.ui import terminal
 
 TRUECOLOR_TERMS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")  # parts of names in TERM
 LIGHT_COLOURS = ("7", "15")  # white and bright white, as COLORFGBG numbers them
 PROMPT_ROWS = 2  # the command above the picture, and the next prompt below it
-USUAL_COLS = 80  # for a terminal that says it has no size
-USUAL_ROWS = 24
 
 
 def is_terminal(descriptor: int) -> bool:
@@ -28,8 +27,8 @@ def is_screen(descriptor: int) -> bool:
 def print_box(descriptor: int) -> tuple[int, int] | None:
     """The columns and rows that `--print` may fill: of the terminal, or of fzf's preview pane, which is a pipe."""
     if is_terminal(descriptor):
-        cols, rows = os.get_terminal_size(descriptor)
-        cols, rows = cols or USUAL_COLS, (rows or USUAL_ROWS) - PROMPT_ROWS
+        cols, rows = terminal.size(descriptor)
+        rows -= PROMPT_ROWS
     else:
         try:
             cols, rows = int(os.environ["FZF_PREVIEW_COLUMNS"]), int(os.environ["FZF_PREVIEW_LINES"])

@@ -1,14 +1,17 @@
-"""The renderer and the video that the command line asks for."""
+"""The renderer, the video and the playlist that the command line asks for."""
 
 import math
 from argparse import Namespace
+from functools import partial
 
 from asciicam.cli import environment, rules
 from asciicam.convert.video import Video, open_video
+from asciicam.errors import AsciicamError, naming
 from asciicam.options import DEFAULT_COLS, PAINTING_STYLES, Background, Depth, Style
+from asciicam.playback.playlist import Playlist
 from asciicam.render.models import natural_style
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Notify
+from asciicam.sources.base import PIXELS_PER_COLUMN, Notify, Source
 
 CROPPED_CAMERA_WIDTH = 640  # of the mode that fills DEFAULT_COLS
 WIDE_COLS_PER_ROW = 32 / 9  # of a 16:9 picture, in cells twice as high as wide
@@ -62,10 +65,24 @@ def make_video(args: Namespace, cols: int, notify: Notify, reconnect: bool = Fal
     return video
 
 
+def make_playlist(args: Namespace, cols: int, notify: Notify, on_failure: Notify) -> Playlist:
+    """Of all the sources, or of the camera or the demo alone. `on_failure` hears why one of them does not play."""
+    several = len(args.sources) > 1
+
+    def open_source(name: str | None) -> Source:
+        try:
+            return make_video(args, cols, notify, reconnect=True, source=name).source
+        except AsciicamError as error:
+            if name and several:
+                raise AsciicamError(naming(name, str(error))) from None
+            raise
+
+    openers = [partial(open_source, name) for name in args.sources or [None]]
+    return Playlist(openers, on_failure, loop=args.loop and several)
+
+
 def _open_camera(args: Namespace, cols: int, notify: Notify, reconnect: bool) -> Video:
     """In a mode large enough for the part that shows."""
-    from asciicam.sources.camera import PIXELS_PER_COLUMN
-
     if args.fill and args.size:
         cols = max(cols, math.ceil(args.size[1] * WIDE_COLS_PER_ROW))
     # A crop counts in the pixels of the first mode, so that one must not depend on other options.

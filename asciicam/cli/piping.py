@@ -13,10 +13,8 @@ from asciicam.convert.timeline import Excerpt
 from asciicam.errors import AsciicamError, naming, report, report_once, safe_to_show
 from asciicam.options import DEFAULT_COLS, MAX_COLS
 from asciicam.outputs.pipe import Pipe
-from asciicam.outputs.text import TextWriter
+from asciicam.outputs.text import BETWEEN_FRAMES, TextWriter
 from asciicam.render.renderer import Renderer
-
-BETWEEN_FRAMES = "\f\n"
 
 
 class _Output(Pipe):

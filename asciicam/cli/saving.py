@@ -12,6 +12,7 @@ from asciicam.convert.saving import default_colour, save
 from asciicam.convert.video import Video
 from asciicam.errors import report, report_once
 from asciicam.options import DEFAULT_COLS, NAME_FIELD
+from asciicam.outputs.base import Look
 from asciicam.outputs.formats import format_of
 from asciicam.render.renderer import Renderer
 
@@ -32,10 +33,7 @@ def _save_each(args: Namespace, renderer: Renderer) -> int:
     from asciicam.convert.batch import Batch
     from asciicam.convert.naming import plan
 
-    if args.font:
-        from asciicam.outputs.typeface import checked_monospace
-
-        checked_monospace(args.font)  # once, and not for every input
+    Look(font=args.font).checked()  # so that a bad font is reported once, and not for every input
     names = args.sources or ["demo" if args.demo else "webcam"]
 
     def open_input(name: str) -> Video:

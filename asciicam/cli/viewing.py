@@ -1,16 +1,14 @@
 """Running in the viewer."""
 
-import os
 import signal
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import TYPE_CHECKING
 
 from asciicam.cli import environment, tuning
-from asciicam.cli.objects import make_renderer, make_video
+from asciicam.cli.objects import make_playlist, make_renderer
 from asciicam.convert.signals import exit_status
-from asciicam.errors import AsciicamError, naming, report
+from asciicam.errors import report
 from asciicam.outputs.base import Look
 from asciicam.playback.capture import Capture
 from asciicam.playback.player import Player
@@ -19,6 +17,7 @@ from asciicam.playback.session import Session
 from asciicam.playback.sinks import FrameLimit
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Source
+from asciicam.ui import terminal
 from asciicam.ui.app import Viewer
 from asciicam.ui.controls import FIT_COLS, FIT_ROWS, Controls
 from asciicam.ui.messages import Messages
@@ -35,9 +34,11 @@ def view(args: Namespace, screen: int) -> int:
     """Returns the exit status."""
     renderer = make_renderer(args, FIT_COLS, environment.shown_colour(), environment.background(), FIT_ROWS)
     messages = Messages()
+    # A file's damage is worth repeating afterwards, and that a camera was unplugged for a while is not.
+    notify = messages.keep if args.sources else messages.say
     try:
         with _broadcasting(args, messages) as broadcast:
-            playlist = _playlist(args, _camera_cols(renderer, screen), messages)
+            playlist = make_playlist(args, _camera_cols(renderer, screen), notify, messages.keep)
             status = _play(args, screen, playlist, renderer, messages, broadcast)
     finally:
         for message in messages.kept:
@@ -53,7 +54,7 @@ def _play(
     messages: Messages,
     broadcast: "Broadcast | None",
 ) -> int:
-    look = _look(args)
+    look = Look(args.height, args.font).checked()
     first = playlist.open_from(0, 1)
     if first is None:
         return 1
@@ -96,34 +97,9 @@ def _broadcasting(args: Namespace, messages: Messages) -> AbstractContextManager
     return broadcasting(args, messages.keep)
 
 
-def _look(args: Namespace) -> Look:
-    """A bad font is refused now, and not in the middle of a film."""
-    if args.font is None:
-        return Look(args.height)
-    from asciicam.outputs.typeface import checked_monospace
-
-    return Look(args.height, checked_monospace(args.font))
-
-
-def _playlist(args: Namespace, camera_cols: int, messages: Messages) -> Playlist:
-    # A file's damage is worth repeating afterwards, and that a camera was unplugged for a while is not.
-    notify = messages.keep if args.sources else messages.say
-
-    def open_source(name: str | None) -> Source:
-        try:
-            return make_video(args, camera_cols, notify, reconnect=True, source=name).source
-        except AsciicamError as error:
-            if name and len(args.sources) > 1:
-                raise AsciicamError(naming(name, str(error))) from None
-            raise
-
-    openers = [partial(open_source, name) for name in args.sources or [None]]
-    return Playlist(openers, messages.keep, loop=args.loop and len(openers) > 1)
-
-
 def _camera_cols(renderer: Renderer, screen: int) -> int:
     """A guess, before the picture's shape is known."""
-    cols, rows = os.get_terminal_size(screen)
+    cols, rows = terminal.size(screen)
     cols = min(renderer.cols, cols)
     if not renderer.fill:
         cols = min(cols, int(min(rows, renderer.max_rows or rows) * CAMERA_COLS_PER_ROW))

@@ -16,7 +16,7 @@ from asciicam.convert.timeline import Excerpt, timeline
 from asciicam.convert.tracks import MAX_WAITING_SOUND
 from asciicam.outputs.base import Writer
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import SAMPLE_RATE, TICK, Notify, Sound, Source
+from asciicam.sources.base import TICK, Notify, Sound, Source
 
 Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
 
@@ -91,10 +91,7 @@ class Conversion:
     def _write_sounds(self, before: float) -> None:
         length = self.excerpt.length
         while self._sounds and self._sounds[0].time < min(before, length):
-            sound = self._sounds.popleft()
-            if sound.end > length:
-                sound = Sound(sound.samples[: round((length - sound.time) * SAMPLE_RATE)], sound.time)
-            self.writer.add_sound(sound)
+            self.writer.add_sound(self._sounds.popleft().until(length))
 
     def _report_progress(self, index: int, shot: Shot, share_of_frame: float) -> None:
         count = 1 if self.source.still else self.excerpt.frames

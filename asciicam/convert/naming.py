@@ -15,6 +15,7 @@ from asciicam.errors import redact
 from asciicam.options import NAME_FIELD
 from asciicam.sources.inputs import Refused
 from asciicam.sources.opening import URL
+from asciicam.sources.routes.local import status_of
 
 MAX_URL_NAME = 60  # characters, each of up to four of a name's 255 bytes
 NAMELESS = "unnamed"
@@ -78,7 +79,7 @@ def _identities(path: str | Path) -> set[object]:
     """Its place, since an input may not be there yet, and its number, which its other names share."""
     identities: set[object] = {os.path.realpath(path)}
     with suppress(OSError):
-        status = os.fstat(0) if path == "-" else Path(path).stat()
+        status = status_of(path)
         if status.st_ino:  # some network drives number nothing
             identities.add((status.st_dev, status.st_ino))
     return identities

@@ -44,7 +44,7 @@ def save(
     format = format_of(path)
     check_options(path.suffix, fps=fps, height=height, font=font, transparent=transparent)
     excerpt = Excerpt(start, end, frames if format.moving else 1, loop, fps)
-    look = Look(height and int(height), None if font is None else _checked_font(Path(font)), transparent)
+    look = Look(height and int(height), None if font is None else Path(font), transparent).checked()
     sound = format.sound and not mute
     # A copy, so that the file owes nothing to what the caller's renderer has seen.
     renderer = replace(renderer) if renderer else Renderer(color=default_colour(path))
@@ -65,9 +65,3 @@ def save(
 
 def default_colour(output: Path) -> Depth:
     return "none" if format_of(output).plain else "truecolor"
-
-
-def _checked_font(path: Path) -> Path:
-    from asciicam.outputs.typeface import checked_monospace  # the text formats do without Pillow
-
-    return checked_monospace(path)

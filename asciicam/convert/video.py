@@ -11,6 +11,7 @@ from asciicam.errors import redact
 from asciicam.options import DEFAULT_COLS
 from asciicam.sources.base import Frame, Notify, Source
 from asciicam.sources.choosing import Subs, choose_tracks
+from asciicam.sources.routes.local import status_of
 
 PathOrUrl: TypeAlias = str | os.PathLike[str]
 
@@ -58,8 +59,7 @@ class Video:
         """Under whatever name or link."""
         if self._path is not None:
             with suppress(OSError):  # one of them is no file
-                status = os.fstat(0) if self._path == "-" else Path(self._path).stat()
-                return os.path.samestat(status, file.stat())
+                return os.path.samestat(status_of(self._path), file.stat())
         return False
 
 

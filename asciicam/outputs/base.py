@@ -73,6 +73,14 @@ class Look:
     font: Path | None = None
     transparent: bool = False
 
+    def checked(self) -> Self:
+        """A bad font is refused now, and not in the middle of a film."""
+        if self.font:
+            from asciicam.outputs.typeface import checked_monospace  # the text formats do without Pillow
+
+            checked_monospace(self.font)
+        return self
+
 
 class Writer(ABC, Generic[Payload]):
     """Writes frames so that the file plays at any moment. Its `with` block completes the file, unless a write failed.

@@ -6,6 +6,8 @@ from asciicam.arrays import Array, Size
 from asciicam.render import ansi
 from asciicam.render.frame import TextFrame
 
+BLANK = TextFrame(np.full((1, 1), ansi.SPACE, np.uint8))
+
 
 class Screen:
     """Remembers what the top left of a terminal shows."""

@@ -10,6 +10,7 @@ from asciicam.outputs.captions import caption_band
 from asciicam.outputs.screen import Screen
 from asciicam.render.frame import TextFrame
 
+BETWEEN_FRAMES = "\f\n"
 HIDE_CURSOR = "\x1b[?25l"
 SHOW_CURSOR = "\x1b[?25h"
 CLEAR_SCREEN = "\x1b[2J"
@@ -32,7 +33,7 @@ class TextWriter(Writer[bytes]):
         self._separator = self._separator_after(frame)
 
     def _separator_after(self, frame: TextFrame) -> str:
-        return "\f\n"
+        return BETWEEN_FRAMES
 
 
 class AnsiWriter(TextWriter):

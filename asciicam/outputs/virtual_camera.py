@@ -5,21 +5,18 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError, printable
 from asciicam.outputs import raster
 from asciicam.outputs import virtual_camera_loopback as loopback
+from asciicam.outputs.screen import BLANK
 from asciicam.outputs.typeface import BUNDLED_FONT, checked_monospace
-from asciicam.render.ansi import SPACE
 from asciicam.render.frame import TextFrame
 from asciicam.sources import cameras
 
 DEFAULT_HEIGHT = 720
 DEFAULT_RATE = 30
 SHAPE = 16 / 9
-BLANK = TextFrame(np.full((1, 1), SPACE, np.uint8))
 
 OBS_CAMERA = "OBS Virtual Camera"
 OBS_MISSING = ("not found", "not installed")  # in pyvirtualcam's words, which are all that tell its errors apart

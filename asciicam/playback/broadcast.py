@@ -11,13 +11,13 @@ from typing import Self
 
 from asciicam.errors import AsciicamError
 from asciicam.options import MAX_COLS, Depth
-from asciicam.outputs.virtual_camera import BLANK, VirtualCamera
+from asciicam.outputs.screen import BLANK
+from asciicam.outputs.virtual_camera import VirtualCamera
 from asciicam.playback.call_framing import for_call, shown_cols
 from asciicam.playback.player import Player
 from asciicam.playback.worker import Rendered
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Frame, Notify, Source
-from asciicam.sources.camera import PIXELS_PER_COLUMN
+from asciicam.sources.base import PIXELS_PER_COLUMN, Frame, Notify, Source
 
 FEWEST_FITTED_COLS = 80  # so that a terminal tucked into a corner does not make the call coarse
 GRACE_SECONDS = 0.015  # for a drawing that is a little late, which the next would otherwise replace unseen

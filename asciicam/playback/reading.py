@@ -4,7 +4,7 @@ import math
 from contextlib import closing
 
 from asciicam.convert.tracks import MAX_WAITING_SOUND, in_step
-from asciicam.sources.base import SAMPLE_RATE, TICK, Frame, Items, Sound, Source
+from asciicam.sources.base import TICK, Frame, Items, Sound, Source
 
 
 class Reading:
@@ -40,14 +40,10 @@ class Reading:
         with closing(items):
             for item in items:
                 if isinstance(item, Sound) and item.time < self._stop:
-                    yield item if item.end <= self._stop else _cut_short(item, self._stop)
+                    yield item.until(self._stop)
                 elif isinstance(item, Frame) and (item.time < self._stop - TICK or not has_frame):
                     has_frame = True
                     yield item
                 elif has_frame and (isinstance(item, Frame) or item.time > self._stop + MAX_WAITING_SOUND):
                     self.end = self._stop
                     return
-
-
-def _cut_short(sound: Sound, stop: float) -> Sound:
-    return Sound(sound.samples[: math.ceil((stop - sound.time) * SAMPLE_RATE)], sound.time)

@@ -11,7 +11,7 @@ from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
 from asciicam.render.image import Image, Window
 from asciicam.sources.subtitles.choice import Subtitles
-from asciicam.sources.tracks import Track as Track
+from asciicam.sources.tracks import Track
 
 SAMPLE_RATE = 48_000
 SOUND_LEAD = 0.5  # seconds by which sound runs ahead of the frames, so that a player never starves
@@ -36,6 +36,13 @@ class Sound:
     @property
     def end(self) -> float:
         return self.time + len(self.samples) / SAMPLE_RATE
+
+    def until(self, stop: float) -> "Sound":
+        """Cut short if it goes on after that time, but never empty."""
+        if self.end <= stop:
+            return self
+        count = max(1, round((stop - self.time) * SAMPLE_RATE))
+        return Sound(self.samples[:count], self.time)
 
 
 Items: TypeAlias = Generator[Frame | Sound, None, None]

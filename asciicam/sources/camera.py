@@ -9,8 +9,7 @@ from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.render.image import ArrayImage
 from asciicam.sources import cameras
-from asciicam.sources.base import PIXELS_PER_COLUMN as PIXELS_PER_COLUMN
-from asciicam.sources.base import Frame, Items, Notify, Source
+from asciicam.sources.base import PIXELS_PER_COLUMN, Frame, Items, Notify, Source
 from asciicam.sources.camera_modes import RATE, cut_to, first_modes, larger_modes, open_capture
 from asciicam.sources.readers import Readers
 

@@ -21,8 +21,6 @@ from asciicam.ui import terminal
 from asciicam.ui.reports import QUERIES, Report, ReportFilter, cell_aspect
 
 POLL_SECONDS = 0.1  # how soon the input thread notices that it should stop, and takes a lone escape for the key
-FALLBACK_COLS = 80  # for a terminal that says it has no size
-FALLBACK_ROWS = 24
 
 
 class TerminalApp(App[None], inherit_bindings=False):
@@ -148,5 +146,4 @@ else:
 
         def _get_terminal_size(self) -> tuple[int, int]:
             """Textual asks standard output, which no longer leads to the terminal."""
-            cols, rows = os.get_terminal_size(self.fileno)
-            return cols or FALLBACK_COLS, rows or FALLBACK_ROWS
+            return terminal.size(self.fileno)

@@ -2,22 +2,21 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from rich.cells import cell_len
 from textual.geometry import Region
 
 from asciicam.arrays import Size
 from asciicam.outputs.captions import caption_lines
+from asciicam.outputs.screen import BLANK
 from asciicam.playback.session import Session
 from asciicam.playback.worker import Rendered
-from asciicam.render.ansi import RESET, SPACE
+from asciicam.render.ansi import RESET
 from asciicam.render.frame import TextFrame
 from asciicam.ui.dots import as_dots
 from asciicam.ui.messages import Messages
 from asciicam.ui.terminal import TerminalOutput
 
 BOLD = "\x1b[1m"
-NOTHING = TextFrame(np.full((1, 1), SPACE, np.uint8))
 
 
 class Scene(NamedTuple):
@@ -57,7 +56,7 @@ class Stage:
         notice = self._output.encodable(self._messages.current) if self.bare else ""
         if latest := player.latest:
             return Scene(self._picture(latest), self._output.encodable(player.caption), notice)
-        return Scene(NOTHING, "", notice) if self._session.failed else None
+        return Scene(BLANK, "", notice) if self._session.failed else None
 
     def _picture(self, latest: Rendered) -> TextFrame:
         if not self.edges or latest.seen is None:

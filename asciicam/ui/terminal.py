@@ -17,6 +17,9 @@ MIN_PIECE_BYTES = 4096
 MIN_PIECE_SHARE = 1 / 16  # of what is left, so that a large frame takes few writes
 READ_BYTES = 4096
 
+USUAL_COLS = 80  # for a terminal that says it has no size
+USUAL_ROWS = 24
+
 
 class Paint(str):
     """A frame's escape codes, which may be cut short, and who to tell once they have gone out."""
@@ -61,6 +64,12 @@ class TerminalOutput(io.TextIOBase):
             self._stream.write(data[:cut])
             data = f"\x1b[0m{END_UPDATE}".encode() if self.leaving else data[cut:]
         self._stream.write(data)
+
+
+def size(descriptor: int) -> tuple[int, int]:
+    """Columns and rows."""
+    cols, rows = os.get_terminal_size(descriptor)
+    return cols or USUAL_COLS, rows or USUAL_ROWS
 
 
 def take_keyboard(screen: int) -> None:

@@ -13,12 +13,17 @@ from asciicam.sources.routes.content import Content, Route, Unavailable
 ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+://|[/\\]{2}", re.IGNORECASE)  # a URL, or a Windows share
 
 
+def status_of(name: str | Path) -> os.stat_result:
+    """Of a path, or of standard input for `-`."""
+    return os.fstat(0) if name == "-" else Path(name).stat()
+
+
 def open_local(name: str) -> Route:
     """A path, or `-` for standard input."""
     standard_input = name == "-"
     shown = "standard input" if standard_input else _shown(name)
     try:
-        status = os.fstat(0) if standard_input else Path(name).stat()
+        status = status_of(name)
         if stat.S_ISDIR(status.st_mode):
             raise AsciicamError(f"{printable(name)} is a folder; name a video or a picture in it")
         if stat.S_ISCHR(status.st_mode):

@@ -7,8 +7,9 @@ from contextlib import closing, suppress
 import av
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import SOUND_LEAD, Items, Notify, Sound, Source, Track
+from asciicam.sources.base import SOUND_LEAD, Items, Notify, Sound, Source
 from asciicam.sources.readers import Readers
+from asciicam.sources.tracks import Track
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.sound import SoundDecoder
 from asciicam.sources.video.source import Video

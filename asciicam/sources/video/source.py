@@ -9,8 +9,9 @@ from itertools import chain, islice
 import av
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, Track, clock_time, from_time
+from asciicam.sources.base import TICK, Frame, Items, Notify, Sound, Source, clock_time, from_time
 from asciicam.sources.readers import Readers
+from asciicam.sources.tracks import Track
 from asciicam.sources.video import joins, parts, streams
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.decoding import interleaved
