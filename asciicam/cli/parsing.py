@@ -1,6 +1,5 @@
 """From the command line and the user's defaults to the settings of one run."""
 
-import sys
 from argparse import Namespace
 from typing import Any
 
@@ -27,7 +26,7 @@ def parse(arguments: list[str]) -> Namespace:
     given = _given(parser, arguments, built_in)
     args = Namespace(**(built_in | given))
     if args.version or args.completion:
-        parser._print_message(_about(parser, args.completion), sys.stdout)  # as it does the help
+        print(_about(parser, args.completion), end="", flush=True)
         parser.exit()
 
     args.given = {name for name, value in given.items() if value not in ("off", []) and value is not False}

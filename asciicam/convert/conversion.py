@@ -66,7 +66,8 @@ class Conversion:
         # A slow network uses every core by itself, and must say how far it has come.
         several = not self.renderer.slow and self.excerpt.frames != 1
         items = pool.begin(timeline(self.source, self.excerpt, self.sound), lambda: several and not self.source.still)
-        depth = FRAMES_PER_THREAD * pool.threads * (1 + SOUNDS_PER_FRAME * (self.sound and self.source.has_sound))
+        items_per_frame = 1 + SOUNDS_PER_FRAME if self.sound and self.source.has_sound else 1
+        depth = pool.threads * FRAMES_PER_THREAD * items_per_frame
         return read_ahead(items, LIVE_READ_AHEAD if self.source.live else depth)
 
     def _convert(self, pending: Pending) -> None:

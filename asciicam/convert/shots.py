@@ -11,6 +11,7 @@ from asciicam.sources.subtitles.choice import Subtitles
 
 JITTER = 0.001  # seconds; some files round their frames' times to this
 CAPTION_STEP = 0.05  # how often the caption is looked up while a picture is held
+CAPTION_ROOM = 1.5 * CAPTION_STEP  # for one more look-up, so that no repeat is a mere flicker before the next picture
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def captioned(items: Shots, subtitles: Subtitles, repeats: bool) -> Shots:
     looked_up = 0.0  # the last time for which that was done
     with closing(_with_waits(items)) as waits:
         for until, item in waits:
-            while repeats and showing and subtitles.chosen is not None and looked_up + 1.5 * CAPTION_STEP < until:
+            while repeats and showing and subtitles.chosen is not None and looked_up + CAPTION_ROOM < until:
                 looked_up += CAPTION_STEP
                 later = showing.at(looked_up, max(showing.time + showing.duration, until) - looked_up)
                 if (caption := subtitles.at(later.source_time)) != showing.caption:

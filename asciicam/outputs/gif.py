@@ -31,7 +31,7 @@ TOLERANCE_PER_DEBT = 6
 # A glyph whose contrast is within so many tolerances is left out, or loses the shades that smooth its edges.
 FAINT = 3
 HARD_EDGED = 10
-HARD_EDGES = [0, 0, 3, 3]
+HARD_EDGES = [0, 0, 3, 3]  # the shade that stands in for each
 
 
 class GifWriter(AnimationWriter[Paletted]):
@@ -77,19 +77,27 @@ class GifWriter(AnimationWriter[Paletted]):
     def _changes(self, picture: Paletted, tolerance: float) -> Array:
         """Each pixel's index in the palette. Its cell counts as shown from now on."""
         frame = picture.frame
-        glyphs, shades, indices = frame.glyphs.flatten(), picture.shades.copy(), picture.indices.copy()
+        glyphs = frame.glyphs.flatten()
+        shades = picture.shades.copy()
+        indices = picture.indices.copy()
         contrast = _differences(shades[:, -1], shades[:, 0])
         hard = contrast <= HARD_EDGED * tolerance
-        shades[hard], indices[hard] = shades[hard][:, HARD_EDGES], indices[hard][:, HARD_EDGES]
         faint = contrast <= FAINT * tolerance
-        glyphs[faint], shades[faint], indices[faint] = SPACE, shades[faint, :1], indices[faint, :1]
+        glyphs[faint] = SPACE
+        for cells in (shades, indices):
+            cells[hard] = cells[hard][:, HARD_EDGES]
+            cells[faint] = cells[faint, :1]
 
         layout = frame.size, frame.cell_aspect, frame.background, frame.caption
         fixed = np.arange(FIXED_COLOURS, dtype=np.uint8)
         if layout == self._layout:
             kept = (glyphs == self._glyphs) & (_differences(shades, self._shades) <= tolerance)
-            shades[kept], indices[kept], fixed[:] = self._shades[kept], UNCHANGED, UNCHANGED
-        self._layout, self._glyphs, self._shades = layout, glyphs, shades
+            shades[kept] = self._shades[kept]
+            indices[kept] = UNCHANGED
+            fixed[:] = UNCHANGED
+        self._layout = layout
+        self._glyphs = glyphs
+        self._shades = shades
         return np.concatenate([indices, fixed], axis=None).take(picture.pixels)
 
 

@@ -55,17 +55,19 @@ def _pixels(frame: TextFrame, size: Size, font: Path) -> Array:
     area = raster.fitted(frame, size)
     coverage = raster.resized(raster.coverage(frame, raster.cell_for(frame, area), font), area)
     cols, rows = frame.size
-    col, row = (
-        ((np.arange(length) + 0.5) * cells / length).astype(np.int32)
-        for cells, length in [(cols, area[0]), (rows, area[1])]
-    )
+    col = _cell_of_each(area[0], cols)
+    row = _cell_of_each(area[1], rows)
+    first_shades = np.add.outer(row * cols * SHADES, col * SHADES)
     beyond = frame.glyphs.size * SHADES
-    pixels = raster.letterboxed(
-        np.add.outer(row * cols * SHADES, col * SHADES) + _shade(coverage), size, beyond + PAPER
-    )
+    pixels = raster.letterboxed(first_shades + _shade(coverage), size, beyond + PAPER)
     if caption := raster.label_of(frame, size, font):
         pixels[caption.place()] = _shade(caption.ink) + np.int32(beyond + CAPTION)
     return pixels
+
+
+def _cell_of_each(pixels: int, cells: int) -> Array:
+    """Along one side."""
+    return ((np.arange(pixels) + 0.5) * cells / pixels).astype(np.int32)
 
 
 def _shade(coverage: Array) -> Array:

@@ -104,9 +104,8 @@ def _hex(colours: Array) -> list[str]:
 def _runs(colours: list[str], shown: Iterable[object]) -> Iterator[tuple[str | None, range]]:
     """Neighbouring columns of one colour, which is None where it is not shown."""
     start = 0
-    for colour, run in itertools.groupby(
-        colour if shows else None for colour, shows in zip(colours, shown, strict=False)
-    ):
+    visible = (colour if shows else None for colour, shows in zip(colours, shown, strict=False))
+    for colour, run in itertools.groupby(visible):
         stop = start + len(list(run))
         yield colour, range(start, stop)
         start = stop

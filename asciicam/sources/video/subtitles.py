@@ -8,6 +8,7 @@ import math
 import threading
 from collections.abc import Generator
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import av
@@ -97,7 +98,8 @@ class InnerSubtitles:
                 near = max(0, self._start - NEAR_SECONDS)
                 spans = [*Span(near, whole.last).without(self._known), *Span(whole.first, near).without(self._known)]
             if spans:
-                search = threading.Thread(target=self._search_in, args=[whole, spans], name="subtitles", daemon=True)
+                work = partial(self._search_in, whole, spans)
+                search = threading.Thread(target=work, name="asciicam-subtitles", daemon=True)
                 search.start()
                 self._search = search
 
