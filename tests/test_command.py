@@ -202,6 +202,17 @@ def test_a_camera_is_asked_for_the_pixels_that_zoom_and_crop_need(monkeypatch, c
     assert opened("--crop 320x240+0+0") == (100, 1600)
 
 
+def test_a_playlist_says_which_of_two_namesakes_failed(tmp_path):
+    paths = [tmp_path / folder / "clip.mp4" for folder in "ab"]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_bytes(b"not a video")
+    said = []
+    playlist = objects.make_playlist(parse([*map(str, paths), "--virtual-camera"]), 80, print, said.append)
+    assert playlist.open_from(0, 1) is None
+    assert [str(path) in message for path, message in zip(paths, said, strict=True)] == [True, True]
+
+
 def test_with_no_arguments_it_says_how_to_begin():
     done = asciicam()
     assert done.returncode == 2 and "asciicam --demo" in done.stderr

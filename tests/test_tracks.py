@@ -98,7 +98,7 @@ def test_tracks_by_every_route(film, route, size):
 def test_closing_ends_the_search(film):
     asciicam.open(film, subs=1).close()
     for thread in threading.enumerate():
-        if thread.name == "subtitles":
+        if thread.name == "asciicam-subtitles":
             thread.join(10)
             assert not thread.is_alive()
 
