@@ -13,7 +13,6 @@ from asciicam.outputs import formats
 MAX_CAMERA = 999
 ANY_CAMERA = -1
 MAX_FRAMES = 10**9
-MAX_VOLUME = 100
 SHELLS = ("bash", "zsh", "fish", "tcsh", "powershell")
 SWITCH = BooleanOptionalAction  # its `--no-` form undoes a default from the user's file
 
@@ -105,7 +104,8 @@ def _add_playing_options(parser: Parser) -> None:
     add("--fps", type=within(float, formats.MIN_FPS, formats.MAX_FPS), metavar="N", help="frames a second")
     add("--loop", action=SWITCH, default=False, help="start again at the end")
     add("--mute", action=SWITCH, default=False, help="no sound, also in a saved video")
-    add("--volume", type=within(int, 0, MAX_VOLUME), default=MAX_VOLUME, metavar="PERCENT", help="in the viewer")
+    volume = within(int, 0, options.FULL_VOLUME)
+    add("--volume", type=volume, default=options.FULL_VOLUME, metavar="PERCENT", help="in the viewer")
     add("--audio", type=values.track, metavar="N", help="the sound track, counting from 1")
     add("--subs", type=values.subtitles, metavar="FILE|N|off", help="subtitles: a file, or a track counting from 1")
 

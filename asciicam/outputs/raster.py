@@ -18,23 +18,12 @@ from asciicam.outputs.lettering import Label, label
 from asciicam.outputs.typeface import BUNDLED_FONT, atlas
 from asciicam.render.ansi import SPACE
 from asciicam.render.frame import TextFrame
+from asciicam.sources import yuv
 
 LARGEST_CELL = (256, 512)  # beyond this, glyphs are enlarged
 ROUNDING = 2  # pixels
-BLACK = (16, 128, 128)  # Y, U and V at limited range
-LUMA_RANGE = 219
-CHROMA_RANGE = 224
-
-
-def _yuv_matrix(red: float, blue: float) -> Array:
-    """From RGB, for a standard that gives those two such shares of luma."""
-    luma = np.array([red, 1 - red - blue, blue])
-    differences = (np.eye(3)[[2, 0]] - luma) / [[2 - 2 * blue], [2 - 2 * red]]
-    return np.column_stack([np.vstack([LUMA_RANGE * luma, CHROMA_RANGE * differences]) / 255, BLACK])
-
-
-BT709 = _yuv_matrix(0.2126, 0.0722)
-BT601 = _yuv_matrix(0.299, 0.114)
+BT709 = yuv.from_rgb(yuv.BT709)
+BT601 = yuv.from_rgb(yuv.BT601)
 
 
 def rgb(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
@@ -75,9 +64,9 @@ def yuv420p(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT, matrix: Arr
     [luma] = _planes(frame, inks[..., :1], grounds[..., :1], area, size, paper[:1], font)
     chroma = _planes(frame, inks[..., 1:], grounds[..., 1:], half_area, half_size, paper[1:], font)
     if caption := label_of(frame, size, font):
-        luma[caption.place()] = cv2.convertScaleAbs(caption.ink, alpha=LUMA_RANGE / 255, beta=BLACK[0])
+        luma[caption.place()] = cv2.convertScaleAbs(caption.ink, alpha=yuv.LUMA_RANGE / 255, beta=yuv.BLACK)
         for plane in chroma:
-            plane[caption.place(shrink=2)] = BLACK[1]
+            plane[caption.place(shrink=2)] = yuv.NEUTRAL
     return np.concatenate([luma, *chroma], axis=None).reshape(-1, size[0])
 
 

@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.options import FULL_VOLUME
 from asciicam.playback.clock import Clock
 from asciicam.playback.sound_device import OutputDevice
 from asciicam.playback.sound_queue import SoundQueue
 from asciicam.sources.base import Notify, Sound
-
-FULL_VOLUME = 100  # percent
 
 
 class Speaker:

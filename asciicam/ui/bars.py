@@ -8,10 +8,9 @@ from textual import events
 from textual.widget import Widget
 
 from asciicam.errors import printable
-from asciicam.options import DEFAULT_STYLE
+from asciicam.options import DEFAULT_STYLE, FULL_VOLUME
 from asciicam.playback.player import Player
 from asciicam.playback.session import Session
-from asciicam.playback.speaker import FULL_VOLUME
 from asciicam.playback.worker import Rendered
 from asciicam.sources.base import clock_time
 from asciicam.ui import keys

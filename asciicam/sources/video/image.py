@@ -13,22 +13,13 @@ from av.video.reformatter import ColorRange
 
 from asciicam.arrays import Array, Size
 from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window, scale
-from asciicam.sources import colours
+from asciicam.sources import colours, yuv
 from asciicam.sources.base import surplus
 
 PLANAR_YUV = re.compile(r"yuv(?:(?P<full>j)|a)?4\d\dp(?:(?P<bits>\d+)le)?")
 REAL_VALUED = re.compile(r"f(16|32)")
-# The shares of red and blue in luma.
-BT601 = (0.299, 0.114)
-BT709 = (0.2126, 0.0722)
-SMPTE240 = (0.212, 0.087)
-BT2020 = (0.2627, 0.0593)
-LUMA_SHARES = {1: BT709, 7: SMPTE240, 9: BT2020, 10: BT2020}  # by FFmpeg's number for the colour space
-# Levels in the limited range, and the level of no colour in either.
-LIMITED_BLACK = 16
-LIMITED_LUMA_GAIN = 255 / 219
-LIMITED_CHROMA_GAIN = 255 / 224
-NEUTRAL_CHROMA = 128
+LUMA_SHARES = {1: yuv.BT709, 7: yuv.SMPTE240, 9: yuv.BT2020, 10: yuv.BT2020}  # by FFmpeg's number for the colour space
+LIMITED_LUMA_GAIN = 255 / yuv.LUMA_RANGE
 MANY_SAMPLES = 2  # of chroma across a cell; with these, half of one is too little to see
 
 
@@ -94,11 +85,12 @@ def _scaled_planes(frame: VideoFrame, detail: Size, grid: Size | None, window: W
     full_range = layout.full_range or frame.color_range == ColorRange.JPEG
     luma = _scaled(y, layout, window, detail)
     if not full_range:
-        luma = cv2.addWeighted(luma, LIMITED_LUMA_GAIN, luma, 0, -LIMITED_BLACK * LIMITED_LUMA_GAIN)
+        luma = cv2.addWeighted(luma, LIMITED_LUMA_GAIN, luma, 0, -yuv.BLACK * LIMITED_LUMA_GAIN)
     rgb = None
     if grid:
-        yuv = cv2.merge([scale(luma, grid), *(_scaled_chroma(plane, y, layout, window, grid) for plane in (u, v))])
-        rgb = cv2.transform(yuv, _yuv_to_rgb(frame.colorspace, full_range))
+        chroma = (_scaled_chroma(plane, y, layout, window, grid) for plane in (u, v))
+        merged = cv2.merge([scale(luma, grid), *chroma])
+        rgb = cv2.transform(merged, _yuv_to_rgb(frame.colorspace, full_range))
     return Planes(luma, rgb, _scaled(alpha[0], layout, window, detail) if alpha else None)
 
 
@@ -157,10 +149,4 @@ def _yuv_layout(pixel_format: str) -> _Layout | None:
 
 @cache
 def _yuv_to_rgb(colourspace: int, full_range: bool) -> Array:
-    """For luma that already has the full range."""
-    red, blue = LUMA_SHARES.get(colourspace, BT601)
-    green = 1 - red - blue
-    chroma = 2 * np.array([(0, 1 - red), (-blue * (1 - blue) / green, -red * (1 - red) / green), (1 - blue, 0)])
-    if not full_range:
-        chroma *= LIMITED_CHROMA_GAIN
-    return np.column_stack([np.ones(3), chroma, -NEUTRAL_CHROMA * chroma.sum(axis=1)])
+    return yuv.to_rgb(LUMA_SHARES.get(colourspace, yuv.BT601), full_range)
