@@ -197,3 +197,11 @@ def test_a_few_drifting_cells_are_taken_in_after_a_rest_and_a_lone_change_at_onc
         taken.append(bool(held.changed.any()))
     assert taken[4:] == [True, False, False, True, False, False, True]
     assert np.array_equal(held.luma, picture)
+
+
+def test_a_small_change_of_colour_alone_never_waits():
+    renderer, picture = Renderer(60, "painted"), np.full((160, 240, 3), 120, np.uint8)
+    picture[:, :20] = 10
+    for colour in [(120, 120, 120), (200, 90, 65), (60, 150, 122), (200, 90, 65)]:
+        picture[80:88, 120:124] = colour
+        assert np.allclose(renderer.render(picture).backgrounds[10, 30, :3], colour, atol=6)

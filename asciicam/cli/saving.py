@@ -7,7 +7,7 @@ from pathlib import Path
 from asciicam.cli import tuning
 from asciicam.cli.objects import make_renderer, make_video, piped_colour
 from asciicam.cli.progress import progress_bar
-from asciicam.convert.conversion import Progress
+from asciicam.convert.conversion import JobProgress
 from asciicam.convert.saving import default_colour, save
 from asciicam.convert.video import Video
 from asciicam.errors import report, report_once
@@ -45,7 +45,7 @@ def _save_each(args: Namespace, renderer: Renderer) -> int:
         return 0 if batch.run(plan(names, args.output)) else 1
 
 
-def _save(args: Namespace, renderer: Renderer, video: Video, output: Path, progress: Progress) -> None:
+def _save(args: Namespace, renderer: Renderer, video: Video, output: Path, progress: JobProgress) -> None:
     save(
         video,
         output,

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from asciicam.convert.conversion import Progress
+from asciicam.convert.conversion import JobProgress
 from asciicam.convert.naming import Job
 from asciicam.convert.pool import cores
 from asciicam.convert.read_ahead import WAKE_SECONDS
@@ -33,9 +33,9 @@ class _Stopped(Exception):
 @dataclass
 class Batch:
     open: Callable[[str], Video]
-    save: Callable[[Video, Path, Progress], None]
+    save: Callable[[Video, Path, JobProgress], None]
     notify: Notify
-    progress: Progress
+    progress: JobProgress
     _stopping: threading.Event = field(default_factory=threading.Event, init=False)
 
     def run(self, jobs: list[Job]) -> bool:
@@ -67,7 +67,7 @@ class Batch:
             held.pop_all()
             return video
 
-    def _finish(self, job: Job, begun: Future[Video | None], progress: Progress) -> bool:
+    def _finish(self, job: Job, begun: Future[Video | None], progress: JobProgress) -> bool:
         while not wait([begun], WAKE_SECONDS).done:
             pass
         try:
@@ -83,7 +83,7 @@ class Batch:
             self.notify(f"saved {job.input} as {job.output}, since an earlier input has the same name")
         return True
 
-    def _save(self, video: Video, output: Path, progress: Progress) -> None:
+    def _save(self, video: Video, output: Path, progress: JobProgress) -> None:
         try:
             output.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -18,7 +18,7 @@ from asciicam.outputs.base import Writer
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import TICK, Notify, Sound, Source
 
-Progress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
+JobProgress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
 
 FRAMES_PER_THREAD = 2  # begun ahead, so that no thread waits while one is written
 SOUNDS_PER_FRAME = 2  # they wait in the same queue
@@ -32,7 +32,7 @@ class Conversion:
     writer: Writer
     excerpt: Excerpt
     notify: Notify
-    progress: Progress
+    progress: JobProgress
     sound: bool = False
     uninterrupted: Callable[[], AbstractContextManager[None]] = nullcontext  # surrounds each write
     _sounds: deque[Sound] = field(default_factory=deque, init=False)  # read, but not yet reached by the picture

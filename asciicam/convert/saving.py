@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from asciicam.convert.conversion import Conversion, Progress
+from asciicam.convert.conversion import Conversion, JobProgress
 from asciicam.convert.signals import SignalGuard
 from asciicam.convert.timeline import Excerpt
 from asciicam.convert.video import PathOrUrl, Video, log_notice, open_video
@@ -33,7 +33,7 @@ def save(
     transparent: bool = False,
     mute: bool = False,
     force: bool = False,
-    progress: Progress = lambda _: None,
+    progress: JobProgress = lambda _: None,
     notify: Notify = log_notice,
 ) -> None:
     """Draw `source` into `output`, in the format of its extension. A `Video` that is given stays open.

@@ -9,6 +9,7 @@ import cv2
 
 from asciicam.arrays import Array, Size
 
+SAMPLES_ACROSS = 2  # each patch whose colour is wanted
 LARGEST_SPRITE = 64  # pixels a side; so small a picture is pixel art, whose edges should stay sharp
 
 
@@ -111,10 +112,11 @@ def _opaque_planes(pixels: Array, detail: Size, grid: Size | None) -> Planes:
     luma = scale(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), detail)
     if not grid:
         return Planes(luma, None)
-    # A mean colour needs far fewer samples than a shape does: these lie evenly, two across each.
+    # A mean colour needs far fewer samples than a shape does.
     width, height = grid
-    down = 2 if height * detail[0] > 0.75 * width * detail[1] else 4
-    return Planes(luma, scale(cv2.resize(small, (2 * width, down * height)), grid))
+    tallness = detail[1] / height / (detail[0] / width)  # of a colour's patch: 1 or 2
+    samples = SAMPLES_ACROSS * width, SAMPLES_ACROSS * max(1, round(tallness)) * height
+    return Planes(luma, scale(cv2.resize(small, samples), grid))
 
 
 def scale(pixels: Array, size: Size) -> Array:

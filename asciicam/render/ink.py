@@ -1,5 +1,7 @@
 """The colour that each glyph is drawn in. `on_paper` means dark ink on a light background."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -10,7 +12,6 @@ HALF_OPAQUE = 128
 HAZE = 14  # levels of grey; they hide the hue of a nearly black cell, which is mostly noise
 SATURATION = 1.25  # glyphs are thin, and a thin stroke of colour looks paler than a patch
 _GREY = np.tile([0.299, 0.587, 0.114], (3, 1))
-_VIVID = np.column_stack([_GREY + SATURATION * (np.eye(3) - _GREY), [HAZE] * 3])
 
 # Toned inks
 GREY_REMOVED = 0.3  # of a colour's weakest channel, to the same end
@@ -32,7 +33,7 @@ _LEGIBLE = [(np.dstack(table) // STEPS * STEPS).astype(np.uint8) for table in (_
 
 def legible(colours: Array, on_paper: bool) -> Array:
     """The picture's hues, bright enough or dark enough for a thin line to show."""
-    hsv = cv2.cvtColor(cv2.transform(colours, _VIVID), cv2.COLOR_RGB2HSV)
+    hsv = cv2.cvtColor(saturated(colours, SATURATION, HAZE), cv2.COLOR_RGB2HSV)
     return cv2.cvtColor(cv2.LUT(hsv, _LEGIBLE[on_paper]), cv2.COLOR_HSV2RGB)
 
 
@@ -69,8 +70,13 @@ def in_each_channel(plane: Array) -> Array:
     return cv2.cvtColor(plane, cv2.COLOR_GRAY2RGB)
 
 
-def saturated(colours: Array, times: float) -> Array:
-    return cv2.transform(colours, _GREY + times * (np.eye(3) - _GREY))
+def saturated(colours: Array, times: float, haze: int = 0) -> Array:
+    return cv2.transform(colours, _saturation(times, haze))
+
+
+@cache
+def _saturation(times: float, haze: int) -> Array:
+    return np.column_stack([_GREY + times * (np.eye(3) - _GREY), [haze] * 3])
 
 
 def opaque(grounds: Array) -> Array:

@@ -63,9 +63,9 @@ class Steady:
             self.colours = colours
             self._held = half
             return
-        if colours is not None and self.colours is not None:
-            self.changed |= self._changed_in_colour(colours, self.colours)
-        if self._can_wait(was_moving):
+        recoloured = self._changed_in_colour(colours)
+        self.changed |= recoloured
+        if self._can_wait(urgent=was_moving or bool(self._moving.any() or recoloured.any())):
             self.changed = np.zeros_like(self.changed)
             self._rested += 1
             return
@@ -75,10 +75,10 @@ class Steady:
         if colours is not None and self.colours is not None:
             self.colours = with_cells(colours, self.colours, self.changed)
 
-    def _can_wait(self, was_moving: bool) -> bool:
+    def _can_wait(self, urgent: bool) -> bool:
         """Someone who sits still drifts by a few cells each frame, and the finder costs as much for few as for many."""
         count = np.count_nonzero(self.changed)
-        is_slight = count < FEW * self.changed.size and not (was_moving or self._moving.any())
+        is_slight = count < FEW * self.changed.size and not urgent
         return bool(count == 0 or (is_slight and self._rested < REST_FRAMES))
 
     def _changed_in_brightness(self, half: Array, brightness: Array, contrast: Array) -> Array:
@@ -105,8 +105,10 @@ class Steady:
         changed: Array = drifted | (self._settling > SETTLE_FRAMES) | self._moving | was_moving
         return changed
 
-    def _changed_in_colour(self, colours: Array, held: Array) -> Array:
-        red, green, blue = cv2.split(cv2.absdiff(scale(colours, self.grid), scale(held, self.grid)))
+    def _changed_in_colour(self, colours: Array | None) -> Array:
+        if colours is None or self.colours is None:
+            return np.zeros_like(self.changed)
+        red, green, blue = cv2.split(cv2.absdiff(scale(colours, self.grid), scale(self.colours, self.grid)))
         changed: Array = cv2.max(cv2.max(red, green), blue) > COLOUR_THRESHOLD + int(self._noise.level or 0) // FINE
         return changed
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeAlias
 
-# `with turn(step):` begins once the frame before is through that step. Every frame goes through the same steps.
+# `with turn(step):` begins once the frame before is through that step, or has skipped it and finished.
 Turn: TypeAlias = Callable[[str], AbstractContextManager[object]]
 
 alone: Turn = nullcontext  # for one frame at a time

@@ -10,7 +10,7 @@ from asciicam.render.styles.base import Choices, View
 from asciicam.render.styles.lines import Lines
 
 # Colours are averaged with those nearby that are alike, which flattens a surface and keeps its border.
-FLATTENING_REACH = 5  # cells across, and half cells down
+FLATTENING_REACH = 2  # cells to each side, and half cells up and down
 FLATTENING_LEVELS = 70  # of difference, summed over the channels
 SATURATION = 1.25
 GAMMA = 0.75  # lifts the shadows, so that most of the picture takes the dark pen
@@ -28,8 +28,8 @@ class Comic(Lines):
 
     def colour(self, choices: Choices, view: View) -> Cells:
         assert view.colours is not None
-        flattened = scale(cv2.bilateralFilter(view.colours, FLATTENING_REACH, FLATTENING_LEVELS, 2), view.grid)
-        grounds = cv2.LUT(ink.saturated(flattened, SATURATION), _LIFT)
+        flattened = cv2.bilateralFilter(view.colours, 2 * FLATTENING_REACH + 1, FLATTENING_LEVELS, FLATTENING_REACH)
+        grounds = cv2.LUT(ink.saturated(scale(flattened, view.grid), SATURATION), _LIFT)
         if view.opacity is not None:
             grounds = ink.faded(grounds, view.opacity, self.settings.on_paper)
         shown = grounds if self.settings.color == "truecolor" else palette.shown(grounds, self.settings.color)

@@ -30,6 +30,7 @@ WHITE = 180  # the level that they are brought up to
 MOST_GAIN = 3
 GAIN_SLACK = 0.25  # of the gain, by which it may be off before it is followed
 # Where much of it is in deep shadow, as a backlit face is, the shadows are lifted too.
+SAMPLED = np.s_[::8, ::4]  # about a pixel of each cell
 BLACK_GROUND = 4  # levels; there is nothing to see below this
 DEEP_SHADOW = 32
 SHADOW_SHARES = (0.25, 0.4)  # of the picture, where the lift begins and where it is full
@@ -75,7 +76,7 @@ class Lines(Style):
         [highlights] = quantiles(view.colours[::2].reshape(-1, view.colours[0].size), HIGHLIGHTS)
         wanted = min(max(WHITE / max(highlights, 1), 1), MOST_GAIN)
         gain = exposure.follow("gain", wanted, GAIN_SLACK * wanted)
-        sample = view.luma[::8, ::4] * np.float32(wanted)
+        sample = view.luma[SAMPLED] * np.float32(wanted)
         in_shadow = np.count_nonzero((sample > BLACK_GROUND) & (sample < DEEP_SHADOW)) / sample.size
         lift = exposure.follow("lift", float(np.interp(in_shadow, SHADOW_SHARES, [0, MOST_LIFT])), LIFT_SLACK)
         # Together they may not raise the noise in the darkest parts by more than gain alone may.

@@ -26,6 +26,7 @@ DETAIL_STEP = 1.3  # times the sharpening
 LIGHTING_REACH = 32  # parts of the picture's width, over one of which its lighting is averaged
 DIMMING = 0.4  # of highlights, beside the lifting of shadows; more would flatten the picture
 TOE = 4  # the most by which the darkest tones are lifted
+SPACES_TONE = 1e-3  # so that it can be divided by
 INVISIBLE = 8  # a tone below this is left blank
 
 # Redrawing
@@ -56,7 +57,7 @@ class Shaded(Style):
         roles = ("shaded-colour", "shaded") if settings.color in ("truecolor", "256") else ("shaded",)
         self._use(settings, load(Classifier, *roles))
         self.inverts = settings.on_paper
-        self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), 1e-3)
+        self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), SPACES_TONE)
         self.tones_in_colour = len(self._glyph_tones) > 0
 
     def meter(self, view: View, exposure: Exposure) -> Lighting:
