@@ -174,6 +174,57 @@ def test_files_as_people_save_them(tmp_path, kind, saving):
     assert [script.at(time) for time in (0.9, 1, 2, 3)] == ["", "Déjà vu,\n世界", "next", ""]
 
 
+def loaded(path, text):
+    path.write_text(text, "utf-8")
+    script = files.FileScript(path)
+    script.load()
+    return script
+
+
+def test_a_line_of_spaces_is_part_of_a_webvtt_cue(tmp_path):
+    text = (
+        "WEBVTT\nKind: captions\n\n00:00:00.000 --> 00:00:02.000 align:start\n \nfirst<00:00:01.000><c> words</c>\n\n"
+    )
+    text += "00:02.000 --> 00:04.000\na\n \nb\n\n00:04.000 --> 00:05.000\n \n \n\n"
+    text += "id\n01:00:00.000 --> 01:00:01.000\n \nlast"
+    script = loaded(tmp_path / "a.vtt", text)
+    assert [script.at(time) for time in (0, 2, 4, 3600)] == ["first words", "a\nb", "", "last"]
+
+
+JUNK = [
+    *(
+        "",
+        " ",
+        "7",
+        "words",
+        "NOTE",
+        "STYLE",
+        "WEBVTT",
+        "-->",
+        "\x1a",
+        "{",
+        "<v",
+        "x" * 5000,
+        "[Fonts]",
+        "Dialogue: 0,x",
+    ),
+    *("00:01.000 --> soon", "00:00:01,000 --> 00:00:00,000", "00:01.000 -> 00:02.000", "9" * 30 + ":00:00.000 --> 1"),
+    "Dialogue: 0,0:00:01.00,0:00:00.00,S,,0,0,0,,back",
+]
+
+
+@pytest.mark.parametrize("kind", TEXTS)
+@given(st.lists(st.sampled_from(JUNK), max_size=6))
+def test_nothing_malformed_costs_the_cues_after_it(tmp_path_factory, kind, junk):
+    last = {
+        "srt": srt((50, 51, "last")),
+        "vtt": "00:50.000 --> 00:51.000\nlast",
+        "ass": "Dialogue: 0,0:00:50.00,0:00:51.00,S,,0,0,0,,last",
+    }
+    text = "\n".join([TEXTS[kind], *junk, last[kind]])
+    assert loaded(tmp_path_factory.getbasetemp() / "junk.txt", text).at(50) == "last"
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [
@@ -206,7 +257,8 @@ def test_a_bad_file_is_named_and_stops_the_film_only_if_it_was_asked_for(bare, m
         ("&lt;i&gt; &amp;amp;&nbsp;&#233;&#x202e;&#27;", "<i> &amp; é"),
         ("<v.loud Ann>one <00:00:01.500><c.a.b>two</c></v>", "one two"),
         ("<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp>字<rt>ji</ruby>", "漢字"),
-        ("\x1b]0;title\x07\x9b\u202eab\u2066\tc\u200d", "]0;titleab c\u200d"),
+        ("\x1b]0;title\x07\x9b\u202eab\u2066\tc\u200d", "ab c\u200d"),
+        ("\x1b[31mred\x1b[0m \x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\\x1b(B [0m", "red link [0m"),
     ],
 )
 def test_tags(marked, plain):

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from asciicam.errors import AsciicamError, printable
+from asciicam.sources.subtitles import webvtt
 from asciicam.sources.subtitles.cues import MAX_CUES, Cue, Script
 from asciicam.sources.text import decoded, lines
 from asciicam.sources.tracks import Track
@@ -17,7 +18,6 @@ EXTENSIONS = (".srt", ".vtt", ".ass", ".ssa")  # in the order of preference
 MAX_BYTES = 32_000_000
 # FFmpeg's readers, by what marks their files. Its own guess fails on a SubRip file that begins oddly.
 READERS = {
-    "webvtt": re.compile(r"\AWEBVTT"),
     "ass": re.compile(r"^\[(Script Info|Events)\]", re.MULTILINE | re.IGNORECASE),
     "srt": re.compile("-->"),
 }
@@ -75,10 +75,16 @@ def _text(path: Path, name: str) -> str:
         raise AsciicamError(f"{name} is in another encoding, such as Windows-1252; save it as UTF-8") from None
     # Files that were joined keep their byte order marks, and FFmpeg would stop at a NUL.
     text = text.replace("\ufeff", "").replace("\0", "")
-    return "\n".join(line.strip() for line in lines(text.strip())) + "\n"
+    return "\n".join(lines(text.strip()))
 
 
 def _cues(text: str, name: str) -> Iterator[Cue]:
+    if text.startswith("WEBVTT"):
+        return webvtt.cues(text)
+    return _demuxed("".join(line.strip() + "\n" for line in lines(text)), name)
+
+
+def _demuxed(text: str, name: str) -> Iterator[Cue]:
     import av
 
     from asciicam.sources.subtitles.packets import cue_of

@@ -21,6 +21,8 @@ DRAWING_SCALE = re.compile(r"\\p(\d+)")  # what follows is a shape, until the sc
 ASS_ESCAPE = re.compile(r"\\[Nnh{}]")
 ASS_ESCAPES = {r"\N": "\n", r"\n": " ", r"\h": " ", r"\{": "{", r"\}": "}"}
 ASS_FIELDS_BEFORE_TEXT = 8
+# A terminal's: CSI, a string such as OSC up to its terminator, or a short one such as that terminator.
+ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\x9c]*|[ -/]*[0-~])")
 UNSEEN = ("Cc", "Cf", "Cs")  # Unicode's categories of controls, formatting such as bidi overrides, and surrogates
 JOINERS = "\u200c\u200d"  # Persian and emoji are spelled with these
 
@@ -51,4 +53,5 @@ def _plain(text: str) -> str:
 def _visible(line: str) -> str:
     if line.isprintable():
         return line
+    line = ESCAPE_SEQUENCE.sub("", line)
     return "".join(char for char in line if char == "\t" or char in JOINERS or unicodedata.category(char) not in UNSEEN)
