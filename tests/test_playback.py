@@ -1,5 +1,7 @@
 """The player without a user interface."""
 
+import subprocess
+import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -287,6 +289,19 @@ def test_a_recording_has_the_sound_and_survives_seeks_and_resizes(play, beeps, t
         assert 1.4 < recording.duration / av.time_base < 4
         assert max(abs(frame.to_ndarray()).max() for frame in recording.decode(audio=0)) > 0.3
     assert said == [f"saved {path.name}"]
+
+
+def test_looking_for_a_sound_device_writes_nothing_and_leaves_alsa_as_it_was():
+    script = """
+import contextlib, ctypes, numpy
+from asciicam.playback.sound_device import system_device
+with contextlib.suppress(OSError), system_device(lambda count: numpy.zeros((count, 2), "int16")):
+    pass
+with contextlib.suppress(OSError):
+    assert not ctypes.CDLL("libasound.so.2").snd_lib_error_set_local(None)
+"""
+    done = subprocess.run([sys.executable, "-c", script], check=False, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_frame_is_saved_on_another_thread(play, tmp_path, monkeypatch):
