@@ -54,7 +54,7 @@ def test_subtitles_follow_seeks_stay_text_and_leave_nothing_behind(terminal, fil
     assert viewer.picture[:-2] == bare[:-2]
     viewer.type("j")
     viewer.until("subtitles off").until(lambda: viewer.picture == bare).type("j" + PAGE_DOWN + "s")
-    viewer.until("Café").until("saved").type(HOME + "s")
+    viewer.until("Café").until("the font lacks").type(HOME + "s")
     viewer.until(lambda: viewer.picture == bare).until(lambda: len(list(tmp_path.glob("*[0-9].txt"))) == 2)
     with_caption, without = (np.asarray(Image.open(path)) for path in tmp_path.glob("*.png"))
     assert not np.array_equal(with_caption, without)

@@ -15,10 +15,11 @@ from asciicam import Renderer
 from asciicam.outputs.screen import centred
 from asciicam.playback.worker import RenderWorker
 from asciicam.render.framing import framing
+from asciicam.ui import keys
 from asciicam.ui.zoom import WHEEL_STEP, Zoom
 from tests.media import frames_of, quadrants, write_clip
 
-RIGHT, DOWN, PAGE_DOWN, HOME = "\x1b[1;2C", "\x1b[1;2B", "\x1b[6~", "\x1b[H"
+RIGHT, DOWN, PAGE_DOWN, HOME, END = "\x1b[1;2C", "\x1b[1;2B", "\x1b[6~", "\x1b[H", "\x1b[F"
 
 
 def rings(width=320, height=240):
@@ -100,15 +101,62 @@ def test_what_is_under_the_pointer_stays_there(pointer, centre, zoom, mirror):
 
 def test_a_strip_is_read_at_full_width(terminal, saved):
     strip = rings(250, 4000)
-    viewer = terminal(saved(strip)).until("2x16")
+    viewer = terminal(saved(strip)).until("2x16").until("w full width")
     viewer.type("w")
     shows(viewer, strip, zoom=40, centre=(0.5, 0))
     viewer.type(PAGE_DOWN * 32)
     shows(viewer, strip, zoom=40, centre=(0.5, 1))
-    viewer.type(HOME)
+    viewer.until("100% down").until("PgDn page").type(HOME)
+    viewer.until(" 0% down").type(END)
+    viewer.until("100% down").type(HOME)
     shows(viewer, strip, zoom=40, centre=(0.5, 0))
     viewer.type("0" + "z" * 7)
     shows(viewer, strip, zoom=40)
+
+
+def test_the_full_width_outlasts_hidden_bars_and_a_resize(terminal, saved):
+    strip = rings(250, 4000)
+    viewer = terminal(saved(strip)).until("2x16")
+    viewer.type("wh")
+    shows(viewer, strip, rows=24, zoom=80 / 3, centre=(0.5, 0))
+    viewer.type("h")
+    viewer.until("zoom 40").resize(100, 40)
+    viewer.until("zoom 25").until("100x38").until(" 0% down").type("w")
+    viewer.until("4x32")
+
+
+@given(st.booleans(), st.lists(st.tuples(st.integers(40, 200), st.integers(10, 60)), min_size=1, max_size=3))
+def test_a_resize_keeps_the_place_and_the_scale_or_the_full_width(full_width, areas):
+    size = 250, 4000
+    worker = RenderWorker(Renderer(1000, zoom=150), print, print)
+    worker.resize((80, 22))
+    latest = SimpleNamespace(frame=SimpleNamespace(image=SimpleNamespace(size=size)))
+    zoom = Zoom(
+        SimpleNamespace(player=SimpleNamespace(worker=worker, latest=latest, source=SimpleNamespace(still=True)))
+    )
+    if full_width:
+        zoom.toggle_full_width()
+    zoom.pan(0, 3)
+    top = framing(worker.boxed, size).view.top
+    for area in areas:
+        with zoom.steady(keep_scale=True):
+            worker.resize(area)
+        grid, _, view = framing(worker.boxed, size)
+        assert grid == area and view.top == pytest.approx(top)
+        assert view.right - view.left == pytest.approx(1 if full_width else area[0] / 300)
+
+
+@pytest.mark.parametrize(("size", "pages"), [((74, 18), 1), ((70, 20), 1), ((67, 12), 2), ((40, 12), 3)])
+def test_a_small_terminal_shows_all_of_the_help(terminal, saved, size, pages):
+    viewer = terminal(saved(rings()), size=size).until("help")
+    seen = ""
+    for page in range(1, pages + 1):
+        viewer.type("?")
+        seen += viewer.until(f"{page}/{pages}" if pages > 1 else "╯").wait(0.2).text
+        assert all(corner in viewer.text for corner in "╭╮╰╯")
+    assert all(row.legend.text in seen for row in keys.PICTURE + keys.PLAYBACK)
+    viewer.type("?")
+    viewer.until(lambda: "╯" not in viewer.text)
 
 
 @pytest.mark.parametrize(

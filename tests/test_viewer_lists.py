@@ -7,6 +7,7 @@ from PIL import Image
 
 from asciicam import Renderer
 from asciicam.outputs.screen import centred
+from tests.films import write_film
 from tests.media import disc, write_clip
 
 
@@ -54,6 +55,44 @@ def test_bad_files_are_reported_once_and_the_rest_go_on(terminal, media):
 def test_it_ends_if_nothing_can_be_shown(terminal, media, names):
     viewer = terminal(*media(*names), "--crop", "200x200+0+0", "--loop")
     assert viewer.finish(None) == 1 and viewer.restored and b"gone.png" in viewer.output
+
+
+def test_a_long_message_takes_both_rows_and_shows_where_it_is_cut(terminal, media):
+    viewer = terminal(*media("left.png", "small.png"), "--crop", "320x240+0+0", size=(50, 24)).until("1/2").until("x19")
+    viewer.type(">")
+    viewer.until("100 x 100").until(lambda: "small.png" in viewer.screen.display[-2]).resize(30, 24)
+    viewer.until(lambda: viewer.screen.display[-1].rstrip().endswith("…")).type("c")
+    viewer.until("2/2")
+
+
+@pytest.fixture(scope="module")
+def episodes(tmp_path_factory):
+    """Their languages come in different orders."""
+    folder = tmp_path_factory.mktemp("episodes")
+
+    def episode(number, *languages):
+        subtitles = [("srt", [(0, 60, f"{name} words {number}")], {"language": name}) for name in languages]
+        return write_film(folder / f"{number}.mkv", 40, subtitles, [(440, {"language": name}) for name in languages])
+
+    return episode(1, "eng", "fra"), episode(2, "fra", "deu", "eng")
+
+
+def test_picked_tracks_carry_over_an_input_that_lacks_them(terminal, media, episodes):
+    viewer = terminal(episodes[0], *media("left.png"), episodes[1], "--mute").until("x22")
+    viewer.type("jj#")
+    viewer.until("fra words 1").until("sound 2/2: fra").type(">")
+    viewer.until("left.png  2/3").type(">")
+    viewer.until("fra words 2").type("#")
+    viewer.until("sound 2/3: deu").type("jjj<<")
+    assert "words" not in viewer.until("1.mkv  1/3").until("x22").wait(0.3).text
+
+
+def test_an_input_that_lacks_a_numbered_track_still_plays(terminal, media, episodes):
+    viewer = terminal(*media("left.png"), *episodes, "--audio", 3, "--subs", 2, "--mute")
+    viewer.until("left.png has no sound tracks; left.png has no subtitle tracks").type(">")
+    viewer.until("1.mkv has no sound track 3").until("fra words 1").type(">")
+    viewer.until("deu words 2").type("#")
+    assert viewer.until("sound 1/3").finish() == 0
 
 
 def test_an_option_that_cannot_apply_to_a_lone_still_is_a_usage_error(terminal, media):

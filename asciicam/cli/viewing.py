@@ -15,6 +15,7 @@ from asciicam.playback.player import Player
 from asciicam.playback.playlist import Playlist
 from asciicam.playback.session import Session
 from asciicam.playback.sinks import FrameLimit
+from asciicam.playback.track_choices import TrackChoices
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Source
 from asciicam.ui import terminal
@@ -36,10 +37,11 @@ def view(args: Namespace, screen: int) -> int:
     messages = Messages()
     # A file's damage is worth repeating afterwards, and that a camera was unplugged for a while is not.
     notify = messages.keep if args.sources else messages.say
+    args, tracks = _track_choices(args, messages)
     try:
         with _broadcasting(args, messages) as broadcast:
             playlist = make_playlist(args, _camera_cols(renderer, screen), notify, messages.keep)
-            status = _play(args, screen, playlist, renderer, messages, broadcast)
+            status = _play(args, screen, playlist, tracks, renderer, messages, broadcast)
     finally:
         for message in messages.kept:
             report(message)
@@ -50,6 +52,7 @@ def _play(
     args: Namespace,
     screen: int,
     playlist: Playlist,
+    tracks: TrackChoices,
     renderer: Renderer,
     messages: Messages,
     broadcast: "Broadcast | None",
@@ -74,7 +77,7 @@ def _play(
 
     with (
         Capture(messages.keep, look, silent=args.mute) as capture,
-        Session(playlist, first, renderer, make_player) as session,
+        Session(playlist, first, renderer, make_player, tracks) as session,
     ):
         viewer = Viewer(screen, session, _controls(args, session), capture, messages)
         viewer.on_air = lambda: broadcast is not None and not broadcast.failed
@@ -87,6 +90,15 @@ def _play(
     if player.source.still and player.latest and status in LEFT_BY_THE_USER:
         viewer.output.write(player.latest.text.ansi())
     return status
+
+
+def _track_choices(args: Namespace, messages: Messages) -> tuple[Namespace, TrackChoices]:
+    """Of several inputs, one that lacks a numbered track still plays, so they are opened without the numbers."""
+    if len(args.sources) < 2:
+        return args, TrackChoices(messages.say)
+    number = args.subs if isinstance(args.subs, int) else None
+    unnumbered = {"audio": None, "subs": "auto" if number else args.subs}
+    return Namespace(**vars(args) | unnumbered), TrackChoices(messages.say, args.audio, number)
 
 
 def _broadcasting(args: Namespace, messages: Messages) -> AbstractContextManager["Broadcast | None"]:

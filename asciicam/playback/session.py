@@ -11,6 +11,7 @@ from asciicam.convert.background import in_background
 from asciicam.errors import AsciicamError, naming
 from asciicam.playback.player import Player
 from asciicam.playback.playlist import Opened, Playlist
+from asciicam.playback.track_choices import TrackChoices
 from asciicam.render.renderer import Renderer
 from asciicam.sources.base import Source
 
@@ -34,9 +35,15 @@ class Session:
     """Leaving its `with` block closes the player and its source."""
 
     def __init__(
-        self, playlist: Playlist, first: Opened, renderer: Renderer, make_player: Callable[[Source, Renderer], Player]
+        self,
+        playlist: Playlist,
+        first: Opened,
+        renderer: Renderer,
+        make_player: Callable[[Source, Renderer], Player],
+        tracks: TrackChoices,
     ) -> None:
         self.playlist = playlist
+        self.tracks = tracks
         self.position = first.position
         self.player = make_player(first.source, renderer)
         self._make_player = make_player
@@ -112,6 +119,7 @@ class Session:
         player.on_change = self._host.player_changed
         player.on_finish = lambda: self._host.call_soon(partial(self._finished, player))
         player.on_failure = lambda error: self._host.call_soon(partial(self._failed, player, error))
+        self.tracks.apply(player.source)
         player.start()
 
     def _close_player(self) -> None:

@@ -42,10 +42,13 @@ class Snapshots:
         else:
             text_path = picture_path.with_suffix(".txt")
             text = replace(rendered.text, colours=None)
+        notices: list[str] = []
         try:
             for path, frame in ((picture_path, rendered.text), (text_path, text)):
-                with saving(path, title, look=self._look) as writer:
+                with saving(path, title, notify=notices.append, look=self._look) as writer:
                     writer.add_frame(frame)
             self._announce(f"saved {picture_path} and {text_path}")
+            for notice in notices:  # last, so that it stays on show
+                self._announce(notice)
         except AsciicamError as error:
             self._announce(str(error))

@@ -1,8 +1,8 @@
 """Renders the newest frame on its own thread. Frames that arrive meanwhile are dropped."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from time import monotonic
 from typing import Any, NamedTuple
@@ -79,6 +79,12 @@ class RenderWorker:
                 self.area = area
                 self._new_settings = True
                 self._changed.notify()
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """No frame is begun between the changes that are made in its block."""
+        with self._changed:
+            yield
 
     def submit(self, frame: Frame, generation: int) -> None:
         with self._changed:

@@ -66,8 +66,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self.help = HelpPanel(self.output.unicode)
         self._messages = messages
         self._painter = Painter(self.stage.scene, self.write_to_terminal, self.call_soon)
-        self._status = bars.StatusLine(session, self.output.unicode)
-        self._hints = bars.HintLine(session, self.output.unicode)
+        self._status = bars.StatusLine(session, self.zoom, self.output.unicode)
+        self._hints = bars.HintLine(session, self.zoom, self.output.unicode)
         self._last_frame: Rendered | None = None
         self._last_caption = ""
 
@@ -123,7 +123,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
             self._painter.repaint(self.help.covered)
 
     def terminal_reported(self, report: Report) -> None:
-        self.controls.adopt(report)
+        with self.zoom.steady():
+            self.controls.adopt(report)
 
     def suspending(self) -> None:
         self.transport.suspend(RELEASE_SECONDS)
@@ -139,6 +140,14 @@ class Viewer(TerminalApp, inherit_bindings=False):
         keys.KEYS[index].action(self)
         self._show()
 
+    def change_cols(self, direction: int) -> None:
+        with self.zoom.steady():
+            self.controls.change_cols(direction)
+
+    def fit_picture(self) -> None:
+        self.zoom.leave_full_width()
+        self.controls.fit()
+
     def toggle_bars(self) -> None:
         self.stage.bare = not self.stage.bare
         self._fit(*self.size)
@@ -152,6 +161,7 @@ class Viewer(TerminalApp, inherit_bindings=False):
 
     def input_changed(self) -> None:
         self.capture.recorder.stop()
+        self.zoom.leave_full_width()
         self._show()
 
     # What is drawn.
@@ -159,7 +169,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
     def _fit(self, cols: int, rows: int) -> None:
         area = cols, rows if self.stage.bare else max(1, rows - BAR_ROWS)
         self._painter.resize(area)
-        self.session.player.worker.resize(area)
+        with self.zoom.steady(keep_scale=True):
+            self.session.player.worker.resize(area)
         self.call_after_refresh(self._show)
 
     def _show_latest(self) -> None:
@@ -174,9 +185,13 @@ class Viewer(TerminalApp, inherit_bindings=False):
     def _show(self) -> None:
         self._painter.update()
         alerts = {"ON AIR": self.on_air(), "REC": self.capture.recorder.active}
-        self._status.describe(self._painter.frame_rate, self.controls, alerts, edges=self.stage.edges)
-        self._hints.describe(self._messages.current)
-        self.help.describe(self._status.palette)
+        upper, lower = self._hints.wrap(self._messages.current)
+        if upper:
+            self._status.say(upper)
+        else:
+            self._status.describe(self._painter.frame_rate, self.controls, alerts, edges=self.stage.edges)
+        self._hints.describe(lower)
+        self.help.describe(self._status.palette, self.size)
         if self.session.player.source.subtitles.chosen is None:
             self._caption_timer.pause()
         else:

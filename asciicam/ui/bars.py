@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
 from asciicam.errors import printable
 from asciicam.options import DEFAULT_STYLE, FULL_VOLUME
+from asciicam.outputs.captions import caption_lines
 from asciicam.playback.player import Player
 from asciicam.playback.session import Session
 from asciicam.playback.worker import Rendered
@@ -16,6 +18,7 @@ from asciicam.sources.base import clock_time
 from asciicam.ui import keys
 from asciicam.ui.colours import ALERT, COLOURS, MESSAGE, Colours
 from asciicam.ui.controls import Controls
+from asciicam.ui.zoom import Zoom
 
 # In columns.
 MIN_NAME_WIDTH = 8
@@ -29,18 +32,20 @@ class Symbols(NamedTuple):
     separator: str
     played: str
     unplayed: str
+    ellipsis: str
 
 
-UNICODE = Symbols(" · ", "━", "─")
-ASCII = Symbols(" | ", "=", "-")
+UNICODE = Symbols(" · ", "━", "─", "…")
+ASCII = Symbols(" | ", "=", "-", "...")
 
 
 class Line(Widget):
     """One row about the player, which is sent to the terminal only when it changes."""
 
-    def __init__(self, session: Session, unicode: bool) -> None:
+    def __init__(self, session: Session, zoom: Zoom, unicode: bool) -> None:
         super().__init__()
         self._session = session
+        self._zoom = zoom
         self._symbols = UNICODE if unicode else ASCII
         self._text = Text()
 
@@ -54,6 +59,9 @@ class Line(Widget):
 
     def render(self) -> Text:
         return self._text
+
+    def say(self, message: str) -> None:
+        self._set(Text.assemble(" ", (message, MESSAGE)))
 
     def _set(self, text: Text) -> None:
         if text != self._text:
@@ -82,6 +90,7 @@ class StatusLine(Line):
         transport = player.transport
         settings = player.worker.renderer
         moving = not player.source.still
+        scrolled = self._zoom.scrolled
         flags = {
             f"{session.position + 1}/{len(session.playlist)}": len(session.playlist) > 1,
             "failed": session.failed,
@@ -89,6 +98,7 @@ class StatusLine(Line):
             f"drawing {player.progress or 0:.0%}": player.progress is not None,
             settings.style: touring or settings.style != DEFAULT_STYLE,
             f"zoom {round(settings.zoom, 1):g}": settings.zoom != 1,
+            f"{scrolled or 0:.0%} down": scrolled is not None and not moving,
             "end": moving and transport.ended,
             "paused": moving and transport.paused and not transport.ended,
             f"{transport.speed:g}x": moving and transport.speed != 1,
@@ -118,15 +128,27 @@ class HintLine(Line):
 
     _track = range(0)  # the columns in which a click seeks
 
+    def wrap(self, message: str) -> tuple[str, str]:
+        """Its parts for the row above, which only a long one needs, and for this one."""
+        width = self.size.width - 1  # after the margin
+        ellipsis = self._symbols.ellipsis
+        if cell_len(message) <= width or width <= len(ellipsis):
+            return "", message
+        upper, lower, *rest = *caption_lines(message, width), "", ""
+        if any(rest):
+            lower = set_cell_size(lower, width - len(ellipsis)).rstrip() + ellipsis
+        return upper, lower
+
     def describe(self, message: str) -> None:
         self._track = range(0)
         duration = self._player.transport.duration
         if message:
-            self._set(Text.assemble(" ", (message, MESSAGE)))
+            self.say(message)
         elif duration and self.size.width >= TIMELINE_NEEDS:
             self._set(self._timeline(duration, self._hints(brief=self.size.width < ALL_HINTS_NEED)))
         else:
-            self._set(Text.assemble(" ", self._hints(brief=False)))
+            hints = self._hints(brief=False)
+            self._set(Text.assemble(" ", hints if hints.cell_len < self.size.width else self._hints(brief=True)))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.x in self._track and (duration := self._player.transport.duration):
@@ -134,6 +156,10 @@ class HintLine(Line):
 
     def _hints(self, brief: bool) -> Text:
         words = ["style", "file" if len(self._session.playlist) > 1 else "size"]
+        if self._zoom.sliver:
+            words.insert(0, "full width")
+        elif self._player.source.still and self._zoom.scrolled is not None:
+            words.insert(0, "page")
         if not brief:
             words += ["colour", "save"]
             if not self._player.source.still:

@@ -40,8 +40,8 @@ PICTURE = [
     Row(
         "+ -",
         "more, fewer columns",
-        Key("plus,equals_sign,add,equal", lambda viewer: viewer.controls.change_cols(1)),
-        Key("minus,subtract", lambda viewer: viewer.controls.change_cols(-1)),
+        Key("plus,equals_sign,add,equal", lambda viewer: viewer.change_cols(1)),
+        Key("minus,subtract", lambda viewer: viewer.change_cols(-1)),
         hint="size",
     ),
     Row(
@@ -58,8 +58,8 @@ PICTURE = [
         Key("shift+up", lambda viewer: viewer.zoom.pan(0, -PAN_SHARE)),
         Key("shift+down", lambda viewer: viewer.zoom.pan(0, PAN_SHARE)),
     ),
-    Row("w", "full width", Key("w", lambda viewer: viewer.zoom.toggle_full_width())),
-    Row("0", "fit the terminal", Key("0", lambda viewer: viewer.controls.fit())),
+    Row("w", "full width", Key("w", lambda viewer: viewer.zoom.toggle_full_width()), hint="full width"),
+    Row("0", "fit the terminal", Key("0", lambda viewer: viewer.fit_picture())),
     Row("t", "next style", Key("t", lambda viewer: viewer.controls.next_style()), hint="style"),
     Row("c", "colour on, off", Key("c", lambda viewer: viewer.controls.toggle_colour()), hint="colour"),
     Row(
@@ -88,8 +88,14 @@ PLAYBACK = [
         "a minute on, back",
         Key("pageup", lambda viewer: viewer.remote.page(1)),
         Key("pagedown", lambda viewer: viewer.remote.page(-1)),
+        hint="page",
     ),
-    Row("Home", "to the start", Key("home", lambda viewer: viewer.remote.home())),
+    Row(
+        "Home End",
+        "to the start, end",
+        Key("home", lambda viewer: viewer.remote.home()),
+        Key("end", lambda viewer: viewer.remote.end()),
+    ),
     Row(
         ", .",
         "step one frame",
@@ -119,7 +125,7 @@ PLAYBACK = [
     ),
     Row("j", "subtitle track", Key("j", lambda viewer: viewer.remote.next_subtitles())),
     Row("#", "sound track", Key("number_sign", lambda viewer: viewer.remote.next_sound())),
-    Row("?", "this help", Key("question_mark", lambda viewer: viewer.help.toggle()), hint="help"),
+    Row("?", "this help", Key("question_mark", lambda viewer: viewer.help.turn()), hint="help"),
     Row("q", "quit", Key("q", lambda viewer: viewer.leave()), hint="quit"),
 ]
 UNLISTED = [

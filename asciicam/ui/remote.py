@@ -3,7 +3,7 @@
 from asciicam.errors import AsciicamError
 from asciicam.playback.session import Session
 from asciicam.sources.base import Notify
-from asciicam.ui.zoom import PAGE_SHARE, Zoom
+from asciicam.ui.zoom import BOTTOM, PAGE_SHARE, TOP, Zoom
 
 PAGE_SECONDS = 60
 VOLUME_STEP = 10  # percent
@@ -30,9 +30,16 @@ class Remote:
 
     def home(self) -> None:
         if self._session.player.source.still:
-            self._zoom.scroll_to_top()
+            self._zoom.scroll_to(TOP)
         else:
             self._session.player.transport.rewind()
+
+    def end(self) -> None:
+        player = self._session.player
+        if player.source.still:
+            self._zoom.scroll_to(BOTTOM)
+        elif player.transport.duration:
+            player.transport.seek(player.transport.duration)
 
     def change_volume(self, direction: int) -> None:
         speaker = self._session.player.speaker
@@ -55,6 +62,7 @@ class Remote:
         else:
             subtitles.choose(None)
             outcome = "subtitles off" if tracks else "no subtitles"
+        self._session.tracks.remember_subtitles(self._session.player.source)
         self._say("; ".join([outcome, *refusals]))
 
     def next_sound(self) -> None:
@@ -69,5 +77,6 @@ class Remote:
             index = 0 if source.sound_track is None else (source.sound_track + 1) % len(tracks)
             if index != source.sound_track:
                 source.sound_track = index
+                self._session.tracks.remember_sound(source)
                 player.transport.skip(0)  # which begins a new read
             self._say(f"sound {index + 1}/{len(tracks)}: {tracks[index].label}")

@@ -1,5 +1,7 @@
 """Zooming and panning, by keys and by the mouse. No Textual here."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -17,6 +19,8 @@ SLIVER = 0.25  # of the width; a narrower picture grows two steps at a time
 FEWEST_PIXELS = 8  # across what is shown; zooming further would show nothing new
 PAN_SHARE = 0.25  # of what is shown, for each press
 PAGE_SHARE = 0.9  # a page leaves a little of the one before
+TOP = 0
+BOTTOM = 1
 
 Cell: TypeAlias = tuple[float, float]  # a column and a row, or so many of each
 
@@ -26,12 +30,51 @@ class Zoom:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._at_full_width = False  # and to stay so, whatever becomes of the box
+
+    @property
+    def sliver(self) -> bool:
+        """Whether the picture takes so little of the width that `w` is worth a hint."""
+        player = self._session.player
+        return player.latest is not None and player.worker.renderer.zoom < SLIVER * self._full_width()
+
+    @property
+    def scrolled(self) -> float | None:
+        """How far down the view is, from 0 to 1. None if a zoom hides nothing above or below."""
+        player = self._session.player
+        if player.latest is None or player.worker.renderer.zoom == 1:
+            return None
+        view = self._framing().view
+        hidden = 1 - (view.bottom - view.top)
+        return view.top / hidden if hidden else None
+
+    def leave_full_width(self) -> None:
+        self._at_full_width = False
+
+    @contextmanager
+    def steady(self, keep_scale: bool = False) -> Iterator[None]:
+        """Around a change of the box, which a zoom is relative to. The place and the full width are kept."""
+        player = self._session.player
+        zoom = player.worker.renderer.zoom
+        if player.latest is None or not (self._at_full_width or (keep_scale and zoom > 1)):
+            yield
+            return
+        with player.worker.together():
+            before = self._framing()
+            cols = zoom * self._unzoomed_cols()
+            yield
+            zoom = self._full_width() if self._at_full_width else min(max(cols / self._unzoomed_cols(), 1), MAX_ZOOM)
+            centre = _centre(before)
+            if player.source.still:  # it is being read, so its top row stays
+                centre[1] = before.view.top + _extent(self._framing(zoom=zoom))[1] / 2
+            self._look_at(centre, zoom=zoom)
 
     def step(self, factor: float, pointer: Cell | None = None) -> None:
         """What is under the pointer, or in the middle, stays there."""
         if self._session.player.latest is None:
             return
         zoom = self._stepped(factor)
+        self._at_full_width = zoom > 1 and zoom == self._full_width()
         before = self._framing()
         after = self._framing(zoom=zoom)
         centre = _centre(before)
@@ -43,7 +86,8 @@ class Zoom:
         """A still is then read from its top."""
         player = self._session.player
         if player.latest:
-            zoom = self._full_width() if player.worker.renderer.zoom != self._full_width() else 1
+            self._at_full_width = not self._at_full_width
+            zoom = self._full_width() if self._at_full_width else 1
             self._look_at(np.array([0.5, 0 if player.source.still and zoom > 1 else 0.5]), zoom=zoom)
 
     def pan(self, across: float, down: float) -> None:
@@ -58,8 +102,8 @@ class Zoom:
             across, down = -np.divide(cells, self._framing().grid)
             self.pan(across, down)
 
-    def scroll_to_top(self) -> None:
-        self._look_at(np.array([self._session.player.worker.renderer.centre[0], 0]))
+    def scroll_to(self, edge: int) -> None:
+        self._look_at(np.array([self._session.player.worker.renderer.centre[0], edge]))
 
     def _stepped(self, factor: float) -> float:
         """It stops at the full width on its way past."""
@@ -77,7 +121,12 @@ class Zoom:
 
     def _full_width(self) -> float:
         """The zoom at which the picture is as wide as its box."""
-        return max(1, round(MAX_ZOOM * float(_extent(self._framing(zoom=MAX_ZOOM, centre=(0, 0)))[0]), 6))
+        return max(1, round(self._session.player.worker.boxed.cols / self._unzoomed_cols(), 6))
+
+    def _unzoomed_cols(self) -> float:
+        """Across the whole picture, before rounding."""
+        shown = float(_extent(self._framing(zoom=MAX_ZOOM, centre=(0, 0)))[0])
+        return self._session.player.worker.boxed.cols / shown / MAX_ZOOM
 
     def _from_middle(self, pointer: Cell, shown: Framing) -> Array:
         """In shares of the picture."""
