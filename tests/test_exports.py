@@ -229,8 +229,9 @@ def test_a_movie_keeps_uneven_times_and_a_long_last_frame(tmp_path, suffix):
     assert [*(frame.time for frame in frames), frames[-1].duration] == pytest.approx([0, 0.04, 0.05, 1.5, 3])
 
 
-def test_a_gif_of_busy_footage_stays_within_its_bytes(tmp_path):
-    cols, rows = 80, 30
+@pytest.mark.parametrize("rows", [30, 71])
+def test_a_gif_of_busy_footage_stays_within_its_bytes(tmp_path, rows):
+    cols = 80
     random = np.random.default_rng(0)
 
     def busy(seed):

@@ -20,14 +20,15 @@ TRAILER = b";"
 
 # These three make ten seconds at 12 frames a second and 80 columns fit 10 MB.
 PIXELS_PER_SQUARE_COLUMN = 37  # a little over 640 x 360 at 80 columns; a taller picture gets smaller cells
-NARROWEST_CELL = 6
+NARROWEST_CELL = 5
+UPRIGHT_EXCESS = 1.2  # of a 9:16 picture in those cells, over the usual pixels
 BYTES_PER_PIXEL = 0.325
 
 # The debt is how far the file is over that, in frames' worth of bytes.
 MAX_CREDIT = 24
-MAX_DEBT = 4
+MAX_DEBT = 6
 LEAST_TOLERANCE = 2  # levels by which a cell's colours may be out of date
-TOLERANCE_PER_DEBT = 6
+TOLERANCE_PER_DEBT = 7
 # A glyph whose contrast is within so many tolerances is left out, or loses the shades that smooth its edges.
 FAINT = 3
 HARD_EDGED = 10
@@ -52,7 +53,9 @@ class GifWriter(AnimationWriter[Paletted]):
         self._usual_pixels = PIXELS_PER_SQUARE_COLUMN * first.size[0] ** 2
         self._least_width = NARROWEST_CELL * first.size[0]
         super()._begin(first)
-        self._allowance = BYTES_PER_PIXEL * max(math.prod(self.size), self._usual_pixels) + PALETTE_BYTES
+        # A phone's upright video gets no more than a film does. One that is taller still, or enlarged, must.
+        pixels = math.prod(self.size) / (1 if self.look.height else UPRIGHT_EXCESS)
+        self._allowance = BYTES_PER_PIXEL * max(pixels, self._usual_pixels) + PALETTE_BYTES
 
     def _allows(self, size: Size) -> bool:
         return super()._allows(size) and (math.prod(size) <= self._usual_pixels or size[0] <= self._least_width)
