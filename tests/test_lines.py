@@ -88,7 +88,7 @@ def test_a_minor_line_has_less_ink_than_a_strong_one(background):
     renderer = Renderer(background=background)
     frame = renderer.render(data.camera())
     contrast = abs(frame.colours[inked(frame)][:, 1] - (255.0 if background == "light" else 0))
-    assert 70 < contrast.min() < 0.65 * np.quantile(contrast, 0.9)
+    assert 70 < contrast.min() < 0.7 * np.quantile(contrast, 0.9)
     assert frame.text == replace(renderer, color="none").render(data.camera()).text
 
 
@@ -164,3 +164,9 @@ def test_artwork_on_a_black_ground_keeps_its_edges(cols, margin, pen, words):
 def test_a_fine_drawing_shows_on_a_narrow_grid(cols):
     picture = cv2.circle(np.full((800, 800, 3), 255, np.uint8), (400, 400), 300, (0, 0, 0), 4, cv2.LINE_AA)
     assert inked(Renderer(cols).render(picture)).sum() > cols
+
+
+def test_a_black_pen_on_white_paper_is_drawn_dark():
+    page = cv2.circle(np.full((400, 400, 3), 255, np.uint8), (200, 200), 150, (0, 0, 0), 2)
+    frame = Renderer(50, background="light").render(page)
+    assert np.median(frame.colours[frame.glyphs != 32]) < 70

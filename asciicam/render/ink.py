@@ -34,7 +34,10 @@ _LEGIBLE = [(np.dstack(table) // STEPS * STEPS).astype(np.uint8) for table in (_
 def legible(colours: Array, on_paper: bool) -> Array:
     """The picture's hues, bright enough or dark enough for a thin line to show."""
     hsv = cv2.cvtColor(saturated(colours, SATURATION, HAZE), cv2.COLOR_RGB2HSV)
-    return cv2.cvtColor(cv2.LUT(hsv, _LEGIBLE[on_paper]), cv2.COLOR_HSV2RGB)
+    hsv = cv2.LUT(hsv, _LEGIBLE[on_paper])
+    if on_paper:  # a black pen takes so little of a cell that its colour is the paper's: so the paler, the darker
+        hsv[..., 2] = np.minimum(hsv[..., 2], PAPER_DARKEST + hsv[..., 1] // 2)
+    return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)
 
 
 def faded(inks: Array, levels: Array, on_paper: bool) -> Array:
