@@ -28,7 +28,7 @@ MAX_PREPARED_PIXELS = 72_000_000  # the cells of a grid times the pixels that th
 
 def check_charset(charset: str) -> str:
     if strangers := sorted(set(charset) - set(PRINTABLE)):
-        raise ValueError(f"a charset holds printable ASCII characters only, not {''.join(strangers)!a}")
+        raise ValueError(f"must hold printable ASCII characters only, not {''.join(strangers)!a}")
     if not charset.strip():
-        raise ValueError("a charset needs at least one character besides the space")
+        raise ValueError("must hold at least one character besides the space")
     return charset

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from asciicam.convert.background import in_background, settle
-from asciicam.convert.video import PathOrUrl, Video, log_notice, open_video
+from asciicam.convert.video import PathOrUrl, Video, close_opened, log_notice, open_video
 from asciicam.errors import AsciicamError, printable
 from asciicam.options import MAX_COLS, MAX_ROWS, Background
 from asciicam.outputs.screen import centred
@@ -187,7 +187,7 @@ class AsciiVideo(Widget):
         if self._player:
             self._player.transport.close()  # first, or it would take the closed source for a failure
         if self._opening:
-            self._opening.add_done_callback(_close_opened)
+            self._opening.add_done_callback(close_opened)
             self._opening = None
         if self._player:
             await asyncio.to_thread(self._player.close, JOIN_SECONDS)
@@ -261,8 +261,3 @@ class AsciiVideo(Widget):
             self.refresh()
         elif changed_rows := np.flatnonzero(self._cells.differs_from(before).any(axis=1)).tolist():
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed_rows))
-
-
-def _close_opened(opening: Future[Video]) -> None:
-    if opening.exception() is None:
-        opening.result().close()

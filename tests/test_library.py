@@ -1,5 +1,7 @@
 """`asciicam.open` and `asciicam.save`, and the programs that show them."""
 
+import _thread
+import itertools
 import json
 import re
 import shutil
@@ -7,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,6 +20,7 @@ from PIL import Image
 
 import asciicam
 from asciicam.outputs.text import TextWriter
+from asciicam.sources.video.container import Feed
 from tests import media
 from tests.media import disc, frames_of, number_of, numbered, write_clip
 from tests.scripted import Scripted, until
@@ -197,3 +201,22 @@ def test_the_side_by_side_example(clip, terminal):
     app.until(lambda: 20 < inked(slice(40)) < inked(slice(40, 80)))
     app.type(" ")
     assert app.finish() == 0 and app.restored
+
+
+@pytest.mark.parametrize("nth_read", [1, 3])
+def test_ctrl_c_while_ffmpeg_reads_is_neither_lost_nor_taken_for_damage(clip, monkeypatch, nth_read):
+    read, reads = Feed.read, itertools.count(1)
+
+    def interrupted(feed, count):
+        if next(reads) == nth_read:
+            _thread.interrupt_main()
+            time.sleep(0.3)
+        return read(feed, min(count, 1024))
+
+    monkeypatch.setattr(Feed, "read", interrupted)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), asciicam.open(clip) as video:
+            list(video)
+    finally:
+        signal.signal(signal.SIGINT, previous)

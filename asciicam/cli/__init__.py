@@ -30,12 +30,19 @@ def main() -> NoReturn:
     except BrokenPipeError:
         status = 0
     except KeyboardInterrupt as interruption:
-        [number] = interruption.args or [signal.SIGINT]
-        status = exit_status(number)
+        status = _status_after(interruption)
     except Exception as error:
-        _report_unexpected(error)
+        if isinstance(error.__cause__, KeyboardInterrupt):  # a native library that was loading wraps it
+            status = _status_after(error.__cause__)
+        else:
+            _report_unexpected(error)
     # A thread may be stuck in a camera or a stream, and unloading the libraries only takes time.
     os._exit(status)
+
+
+def _status_after(interruption: KeyboardInterrupt) -> int:
+    [number] = interruption.args or [signal.SIGINT]
+    return exit_status(number)
 
 
 def _report_unexpected(error: Exception) -> None:

@@ -6,17 +6,17 @@ A video keeps the cores busy by itself, and only on the caller's thread can Ctrl
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from asciicam.convert.background import awaited
 from asciicam.convert.conversion import JobProgress
 from asciicam.convert.naming import Job
 from asciicam.convert.pool import cores
-from asciicam.convert.read_ahead import WAKE_SECONDS
 from asciicam.convert.signals import SignalGuard
 from asciicam.convert.video import Video
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, naming
@@ -68,10 +68,8 @@ class Batch:
             return video
 
     def _finish(self, job: Job, begun: Future[Video | None], progress: JobProgress) -> bool:
-        while not wait([begun], WAKE_SECONDS).done:
-            pass
         try:
-            if video := begun.result():
+            if video := awaited(begun):
                 with video:
                     self._save(video, job.output, progress)
         except UsageError:

@@ -6,8 +6,9 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from typing import TypeVar
 
+from asciicam.convert.background import WAKE_SECONDS
+
 JOIN_SECONDS = 0.25  # enough to finish a frame; a reader that is stuck in a stream ends when it wakes
-WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is noticed only after it
 
 Item = TypeVar("Item")
 

@@ -4,6 +4,7 @@ import itertools
 import math
 from contextlib import closing
 from dataclasses import dataclass, replace
+from numbers import Real
 
 from asciicam.convert.shots import Shot, Shots, at_constant_rate, captioned, common_end
 from asciicam.convert.tracks import in_step
@@ -22,9 +23,9 @@ class Excerpt:
     fps: float | None = None  # a constant rate, in place of the source's own times
 
     def __post_init__(self) -> None:
-        if not 0 <= self.start < math.inf:
+        if not (isinstance(self.start, Real) and 0 <= float(self.start) < math.inf):
             raise ValueError(f"start must be a number of seconds from 0, not {self.start!r}")
-        if self.end is not None and not self.end > self.start:
+        if self.end is not None and not (isinstance(self.end, Real) and float(self.end) > self.start):
             raise ValueError(f"end must be later than start ({self.start!r}), not {self.end!r}")
         if self.frames is not None and not (self.frames >= 1 and self.frames % 1 == 0):
             raise ValueError(f"frames must be a whole number from 1, not {self.frames!r}")

@@ -1,12 +1,18 @@
-"""`asciicam.open`: a file, a URL or a camera, as frames."""
+"""`asciicam.open`: a file, a URL or a camera, as frames.
+
+FFmpeg is kept off the caller's thread: Ctrl-C would be raised in its callbacks, and be taken there for damage.
+"""
 
 import logging
 import os
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self, TypeAlias
 
+from asciicam.convert.background import awaited, in_background
+from asciicam.convert.read_ahead import read_ahead
 from asciicam.errors import redact
 from asciicam.options import DEFAULT_COLS
 from asciicam.sources.base import Frame, Notify, Source
@@ -14,6 +20,7 @@ from asciicam.sources.choosing import Subs, choose_tracks
 from asciicam.sources.routes.local import status_of
 
 PathOrUrl: TypeAlias = str | os.PathLike[str]
+READ_AHEAD = 1  # frames
 
 
 def log_notice(message: str) -> None:
@@ -27,6 +34,7 @@ class Video:
     def __init__(self, source: Source, path: str | None = None) -> None:
         self.source = source
         self._path = path
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -49,10 +57,18 @@ class Video:
 
     def frames(self, start: float = 0) -> Iterator[Frame]:
         """From the frame that is on show at `start` seconds."""
-        with closing(self.source.read(start)) as items:
-            yield from (item for item in items if isinstance(item, Frame))
+        items = self.source.read(start)
+        if not self.source.live:  # whose frames would go stale
+            items = read_ahead(items, READ_AHEAD)
+        with closing(items):
+            for item in items:
+                if isinstance(item, Frame):
+                    yield item
+                if self._closed:
+                    return
 
     def close(self) -> None:
+        self._closed = True
         self.source.close()
 
     def is_read_from(self, file: Path) -> bool:
@@ -84,11 +100,28 @@ def open_video(
         if isinstance(number, int) and number < 1:
             raise ValueError(f"{name} counts tracks from 1, not {number!r}")
     path = None if source is None else os.fspath(source)
-    with ExitStack() as held:
-        opened = held.enter_context(_open(path, camera, cols, reconnect, notify))
-        choose_tracks(opened, path, subs, audio, notify)
-        held.pop_all()
-    return Video(opened, path)
+
+    def opened() -> Video:
+        with ExitStack() as held:
+            source = held.enter_context(_open(path, camera, cols, reconnect, notify))
+            choose_tracks(source, path, subs, audio, notify)
+            held.pop_all()
+        return Video(source, path)
+
+    if camera is not None:
+        return opened()  # here, since macOS asks for permission only on the main thread
+    opening = in_background(opened, "opening")
+    try:
+        return awaited(opening)
+    except BaseException:
+        opening.add_done_callback(close_opened)
+        raise
+
+
+def close_opened(opening: Future[Video]) -> None:
+    """For a video that is no longer wanted by the time that it is open."""
+    if opening.exception() is None:
+        opening.result().close()
 
 
 def _open(path: str | None, camera: int | None, cols: int, reconnect: bool, notify: Notify) -> Source:

@@ -40,7 +40,10 @@ class Settings:
         _check_range("cols", self.cols, 1, options.MAX_COLS, whole=True)
         _check_range("detail", self.detail, -options.MAX_DETAIL, options.MAX_DETAIL, whole=True)
         _check_range("cell_aspect", self.cell_aspect, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
-        options.check_charset(self.charset)
+        try:
+            options.check_charset(self.charset)
+        except ValueError as error:
+            raise ValueError(f"charset {error}") from None
         self._check_framing()
 
     @property
@@ -70,7 +73,7 @@ def _named_parts(name: str, value: Any, *parts: str) -> list[tuple[str, Any]]:
 
 def _check_choice(name: str, value: Any, choices: Any) -> None:
     if value not in get_args(choices):
-        raise ValueError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}")
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, get_args(choices)))}, not {value!r}")
 
 
 def _check_range(name: str, value: Any, least: float, most: float, whole: bool = False) -> None:
