@@ -1,7 +1,9 @@
 import argparse
+import compileall
 import os
 from pathlib import Path
 
+import asciicam
 from benchmarks import calls, devices, everyday, jobs, library, viewer
 from benchmarks.footage import Footage
 
@@ -24,7 +26,9 @@ parser.add_argument("--footage", type=Path, help="a video with real motion (defa
 parser.add_argument("--seated", type=Path, help="a video of a person before a fixed camera, for the viewer's table")
 parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)
 args = parser.parse_args()
-os.environ["ASCIICAM_CONFIG"] = os.devnull  # not the developer's own defaults
+os.environ["XDG_CONFIG_HOME"] = os.devnull  # not the developer's own defaults, but the time to look for them
+os.environ.pop("ASCIICAM_CONFIG", None)
+compileall.compile_dir(asciicam.__path__[0], quiet=True)  # as installing does, whatever PYTHONDONTWRITEBYTECODE says
 for name in args.only:
     for number, row in enumerate(TABLES[name](Footage(args.footage, args.seated))):
         print("| " + " | ".join(row) + " |" + ("" if number else "\n|" + "---|" * len(row)), flush=True)

@@ -1,6 +1,5 @@
 """What a call costs: a 720p virtual camera at 30 frames a second, of a moving 640 x 480 camera with indoor noise."""
 
-import argparse
 import sys
 import time
 from collections.abc import Iterator
@@ -60,10 +59,3 @@ def _measure(command: list[object], tally: Path) -> list[str]:
         usage = call.usage(SECONDS)
         sent = tally.read_bytes()[before:]
     return [f"{usage.cpu_share:.2f}", f"{len(sent) / SECONDS:.1f}", f"{sent.count(NEW) / SECONDS:.1f}"]
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser("python -m benchmarks.calls", description=__doc__)
-    parser.add_argument("--footage", type=Path, help="a video with real motion (default: a moving view of a photo)")
-    for number, row in enumerate(in_a_call(Footage(parser.parse_args().footage))):
-        print("| " + " | ".join(row) + " |" + ("" if number else "\n|" + "---|" * len(row)), flush=True)

@@ -54,7 +54,9 @@ def on_cores(footage: Footage) -> Iterator[list[str]]:
     clip = footage.clip((640, 480), 30, 20)
     for style in STYLES:
         command: list[object] = [ASCIICAM, clip, "--cols", 400, "--style", style]
-        one, every = (seconds(each) for each in (["taskset", "-c", min(cores), *command], command))
+        pinned: list[object] = ["taskset", "-c", min(cores), *command]
+        tries = [(seconds(pinned), seconds(command)) for _ in range(3)]
+        one, every = map(min, zip(*tries, strict=True))
         yield [style, f"{one:.2f}", f"{every:.2f}", f"{one / every:.2f}"]
 
 

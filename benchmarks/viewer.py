@@ -12,6 +12,7 @@ from benchmarks.process import ASCIICAM, Usage, Watched
 from benchmarks.stand_in_camera import PERIOD
 
 LIBRARIES = "import av, cv2, numpy, onnxruntime, textual.app"
+ROUNDS = 3  # in which the players take turns, since a shared machine's speed wanders
 
 
 def beside_players(footage: Footage) -> Iterator[list[str]]:
@@ -28,7 +29,8 @@ def beside_players(footage: Footage) -> Iterator[list[str]]:
             "timg": ["timg", "-p", "h", "-V", "--loops=-1", clip],
         }
         players |= {style: [ASCIICAM, clip, "--loop", "--style", style] for style in STYLES}
-        used = {name: _steady_usage(command, size) for name, command in players.items()}
+        rounds = [{name: _steady_usage(command, size) for name, command in players.items()} for _ in range(ROUNDS)]
+        used = {name: sorted(each[name] for each in rounds)[ROUNDS // 2] for name in players}  # by CPU share
         for name, (cpu, sent, frames, _) in used.items():
             shares = [f"{share:.2f}" for share in (cpu, cpu / used["mpv"].cpu_share, cpu / used["timg"].cpu_share)]
             bytes_sent = [f"{sent:,.0f}", f"{sent / used['timg'].kilobytes_a_second:.2f}"]
