@@ -6,6 +6,7 @@ from asciicam.options import MAX_COLS, MAX_ROWS, Background, Depth
 from asciicam.ui import terminal
 
 TRUECOLOR_TERMS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")  # parts of names in TERM
+TRUECOLOR_VARIABLES = ("XTERM_VERSION", "WT_SESSION")  # xterm and Windows Terminal set these, and no COLORTERM
 LIGHT_COLOURS = ("7", "15")  # white and bright white, as COLORFGBG numbers them
 PROMPT_ROWS = 2  # the command above the picture, and the next prompt below it
 
@@ -46,6 +47,9 @@ def colour_depth() -> Depth:
         return "truecolor"
     if term.startswith(("vt", "dumb")) or term.endswith(("-m", "-mono")):
         return "none"
+    # GNU screen inherits the variables but not the colours, and has its own TERM.
+    if term.startswith("xterm") and any(map(os.environ.get, TRUECOLOR_VARIABLES)):
+        return "truecolor"
     return "256" if "256" in term else "16"
 
 
