@@ -1,12 +1,19 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from asciicam.convert.signals import STOP_SIGNALS
 from tests import media
 from tests.systems import WINDOWS
 
 os.environ["ASCIICAM_CONFIG"] = os.devnull  # not the developer's own defaults
+
+# Under nohup or `&`, a child would inherit an ignored signal and never stop. It does not inherit a handler.
+for number in STOP_SIGNALS:
+    if signal.getsignal(number) is signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 settings.register_profile(
     "seeded",
