@@ -12,6 +12,11 @@ from urllib.parse import unquote
 import av
 
 
+def by_name(server):
+    """Wine 8 does not match a certificate to an IP address."""
+    return server.url.replace("127.0.0.1", "localhost")
+
+
 @contextmanager
 def _serving(server, scheme):
     server.daemon_threads, server.requests, server.ended = True, [], threading.Event()

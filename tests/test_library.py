@@ -32,7 +32,8 @@ RENDERER = asciicam.Renderer(20)
 
 def python(*arguments, folder=None):
     done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    said = done.stderr.replace("Failed to create DXGI factory.\n", "")  # by ONNX Runtime, under Wine with no display
+    assert (done.returncode, said) == (0, "")
     return done.stdout
 
 

@@ -10,6 +10,7 @@ from asciicam import AsciicamError
 from asciicam.sources.routes import urls
 from tests import servers
 from tests.media import asciicam, disc, fails_with, frames_of, number_of, numbered, write_clip
+from tests.servers import by_name
 from tests.systems import WINDOWS
 
 
@@ -51,11 +52,6 @@ def test_rtsp():
     with servers.rtsp(lambda n: disc(100 + n)) as server:
         done = asciicam(f"{server.url}/camera", "--frames", 5)
     assert (done.returncode, done.stdout.count("\f")) == (0, 4)
-
-
-def by_name(server):
-    """Wine 8 does not match a certificate to an IP address."""
-    return server.url.replace("127.0.0.1", "localhost")
 
 
 def show_root(authority, tls):

@@ -117,6 +117,7 @@ def test_a_zoomed_svg_keeps_its_text_and_its_pictures(tmp_path):
 @pytest.mark.parametrize("name", ["a.jpg", "a.png"])
 def test_a_plain_picture_loads_no_library_that_it_does_not_need(tmp_path, name):
     Image.fromarray(quadrants()).save(tmp_path / name)
-    script = "import asciicam as a, sys; a.Renderer().render(next(iter(a.open(sys.argv[1])))); print(*sys.modules)"
+    draw = "import asciicam as a; a.Renderer().render(next(iter(a.open(sys.argv[1]))))"
+    script = f"import sys; before = set(sys.modules); {draw}; print(*set(sys.modules) - before)"
     done = subprocess.run([sys.executable, "-c", script, tmp_path / name], check=True, capture_output=True, text=True)
     assert not {"av", "requests", "pillow_heif", "resvg_py", "ssl", "yt_dlp", "textual"} & set(done.stdout.split())
