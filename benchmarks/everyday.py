@@ -12,7 +12,7 @@ from PIL import Image
 from asciicam.arrays import Size
 from benchmarks.footage import Footage
 from benchmarks.process import ASCIICAM
-from benchmarks.viewer import seconds
+from benchmarks.viewer import fastest, seconds
 
 PHOTOS = {"0.3": (640, 480), "2": (1600, 1200), "12": (4000, 3000)}  # by megapixels
 COUNT = 200
@@ -35,9 +35,8 @@ def printing(footage: Footage) -> Iterator[list[str]]:
     yield ["`--print --size 80x22`", "Seconds", "Importing its libraries", "Ratio", "With its own modules", "Ratio"]
     for megapixels, size in PHOTOS.items():
         ours: list[object] = [ASCIICAM, _photo(footage, size), "--print", "--size", "80x22", "--color", "truecolor"]
-        commands: list[list[object]] = [ours, [sys.executable, "-c", IMPORT], [sys.executable, "-c", IMPORT_OURS]]
-        tries = [[seconds(command) for command in commands] for _ in range(PRINT_TRIES)]
-        yield _row(f"A {megapixels}-megapixel JPEG", *np.min(tries, axis=0))
+        times = fastest(PRINT_TRIES, ours, [sys.executable, "-c", IMPORT], [sys.executable, "-c", IMPORT_OURS])
+        yield _row(f"A {megapixels}-megapixel JPEG", *times)
 
 
 def batches(footage: Footage) -> Iterator[list[str]]:

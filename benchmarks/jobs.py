@@ -10,8 +10,9 @@ from asciicam.outputs.formats import FORMATS
 from benchmarks.footage import Footage
 from benchmarks.library import STYLES
 from benchmarks.process import ASCIICAM
-from benchmarks.viewer import seconds
+from benchmarks.viewer import fastest, seconds
 
+TRIES = 3
 DECODE = """
 import av, sys
 video = av.open(sys.argv[1]).streams.video[0]
@@ -29,21 +30,17 @@ def piping(footage: Footage) -> Iterator[list[str]]:
         "3 s of 4K at 60": footage.clip((3840, 2160), 60, 3),
     }
     for name, clip in clips.items():
-        decoding = min(seconds([sys.executable, "-c", DECODE, clip]) for _ in range(3))
+        [decoding] = fastest(TRIES, [sys.executable, "-c", DECODE, clip])
         for style in ("lines", "shaded"):
-            ours = min(seconds([ASCIICAM, clip, "--style", style]) for _ in range(3))
+            [ours] = fastest(TRIES, [ASCIICAM, clip, "--style", style])
             yield [
                 f"{name} ({clip.stat().st_size / 1e6:.0f} MB), {style}",
                 f"{ours:.2f}",
                 f"{decoding:.2f}",
                 f"{ours / decoding:.2f}",
             ]
-    yield [
-        "A 50-megapixel JPEG",
-        f"{min(seconds([ASCIICAM, footage.photo()]) for _ in range(3)):.2f}",
-        "",
-        "",
-    ]
+    [photo] = fastest(TRIES, [ASCIICAM, footage.photo()])
+    yield ["A 50-megapixel JPEG", f"{photo:.2f}", "", ""]
     inception = seconds([ASCIICAM, footage.clip((1280, 720), 30, 10), "--frames", 1, "--model", "inception"])
     yield ["One frame by InceptionV3", f"{inception:.2f}", "", ""]
 
@@ -54,9 +51,7 @@ def on_cores(footage: Footage) -> Iterator[list[str]]:
     clip = footage.clip((640, 480), 30, 20)
     for style in STYLES:
         command: list[object] = [ASCIICAM, clip, "--cols", 400, "--style", style]
-        pinned: list[object] = ["taskset", "-c", min(cores), *command]
-        tries = [(seconds(pinned), seconds(command)) for _ in range(3)]
-        one, every = map(min, zip(*tries, strict=True))
+        one, every = fastest(TRIES, ["taskset", "-c", min(cores), *command], command)
         yield [style, f"{one:.2f}", f"{every:.2f}", f"{one / every:.2f}"]
 
 

@@ -79,6 +79,12 @@ def seconds(command: list[object]) -> float:
     return time.perf_counter() - started
 
 
+def fastest(tries: int, *commands: list[object]) -> list[float]:
+    """Each one's best time, taken in turns."""
+    rounds = [[seconds(command) for command in commands] for _ in range(tries)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def _steady_usage(command: list[object], size: tuple[int, int] = (200, 58)) -> Usage:
     with Watched(command, size) as player:
         player.read(3)
