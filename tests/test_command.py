@@ -219,7 +219,7 @@ def test_with_no_arguments_it_says_how_to_begin():
 
 
 def test_version():
-    assert asciicam("--version").stdout.splitlines() == [f"asciicam {version('asciicam')}"]
+    assert asciicam("--version").stdout == f"asciicam {version('asciicam')}{os.linesep}"
 
 
 def test_every_example_in_the_help_parses(capfd):

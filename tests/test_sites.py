@@ -15,6 +15,7 @@ from asciicam.sources.opening import open_source
 from asciicam.sources.sites import opening
 from tests import servers
 from tests.media import asciicam, fails_with, flash_and_beep, frames_of, numbered, write_clip
+from tests.systems import WINDOWS
 
 SECONDS = 6
 PAGE = "<!DOCTYPE html><html><title>A film</title><body><video>{}</video></body></html>"
@@ -151,11 +152,12 @@ def test_without_the_extra_the_error_says_to_install_it(server, monkeypatch):
 def test_a_page_is_trusted_as_any_other_url_is(site, tmp_path, monkeypatch):
     authority = trustme.CA()
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("localhost").configure_cert(context)
+    authority.issue_cert("127.0.0.1", "localhost").configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
     with servers.http(site, tls=context) as server:
-        assert frames_of(servers.by_name(server) + "/whole", 5.9)
+        url = servers.by_name(server) if WINDOWS else server.url
+        assert frames_of(url + "/whole", 5.9)
 
 
 def test_it_reads_no_configuration_or_plugin_and_writes_nothing(server, tmp_path):
