@@ -10,23 +10,23 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from asciicam.errors import AsciicamError
 
 if TYPE_CHECKING:
-    from asciicam.convert.saving import save
-    from asciicam.convert.video import Video
-    from asciicam.convert.video import open_video as open
-    from asciicam.render.frame import TextFrame
+    from asciicam.convert.export import save
+    from asciicam.convert.reader import Video
+    from asciicam.convert.reader import open_video as open
     from asciicam.render.renderer import Renderer
-    from asciicam.sources.base import Frame
+    from asciicam.render.text.frame import TextFrame
+    from asciicam.sources.source import Frame
 
 __all__ = ["AsciicamError", "Frame", "Renderer", "TextFrame", "Video", "open", "save"]
 
 # Each name's module, and what it is called there.
 _LAZY = {
-    "Frame": ("sources.base", "Frame"),
+    "Frame": ("sources.source", "Frame"),
     "Renderer": ("render.renderer", "Renderer"),
-    "TextFrame": ("render.frame", "TextFrame"),
-    "Video": ("convert.video", "Video"),
-    "open": ("convert.video", "open_video"),
-    "save": ("convert.saving", "save"),
+    "TextFrame": ("render.text.frame", "TextFrame"),
+    "Video": ("convert.reader", "Video"),
+    "open": ("convert.reader", "open_video"),
+    "save": ("convert.export", "save"),
 }
 
 

@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 # Each is a file in render/styles. The viewer goes through them in order.
-Style: TypeAlias = Literal["lines", "comic", "shaded", "painted"]
+StyleName: TypeAlias = Literal["lines", "comic", "shaded", "painted"]
 Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
 Background: TypeAlias = Literal["dark", "light"]
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
@@ -12,7 +12,7 @@ PRINTABLE = "".join(map(chr, range(32, 127)))
 NAME_FIELD = "{name}"  # in an output's path, it stands for the input's name
 SHIPPED_MODELS = ("compact", "inception")
 PAINTING_STYLES = ("comic", "painted")  # they colour the cells' backgrounds
-DEFAULT_STYLE: Style = "lines"
+DEFAULT_STYLE: StyleName = "lines"
 DEFAULT_COLS = 100
 MIN_COLS = 8
 MAX_COLS = 1000

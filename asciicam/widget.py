@@ -14,15 +14,15 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from asciicam.convert.background import in_background, settle
-from asciicam.convert.video import PathOrUrl, Video, close_opened, log_notice, open_video
+from asciicam.convert.reader import PathOrUrl, Video, close_opened, log_notice, open_video
 from asciicam.errors import AsciicamError, printable
 from asciicam.options import MAX_COLS, MAX_ROWS, Background
 from asciicam.outputs.screen import centred
 from asciicam.playback.player import Player
-from asciicam.render.frame import TextFrame
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Notify
+from asciicam.render.text.frame import TextFrame
+from asciicam.sources.source import Notify
+from asciicam.threads import in_background, settle
 from asciicam.ui.strips import row_strip
 
 __all__ = ["AsciiVideo"]

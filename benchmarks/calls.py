@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from asciicam.options import Style
+from asciicam.options import StyleName
 from benchmarks.footage import Footage
 from benchmarks.process import Watched
 from benchmarks.stand_in_call import NEW
@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 30
 
 
 def in_a_call(footage: Footage) -> Iterator[list[str]]:
-    yield ["Style", "Running", "CPU share", "Frames sent a second", "Of those, new"]
+    yield ["StyleName", "Running", "CPU share", "Frames sent a second", "Of those, new"]
     with TemporaryDirectory() as folder:
         frames = Path(folder, "frames.npy")
         np.save(frames, _camera_frames(footage))
@@ -34,7 +34,7 @@ def in_a_call(footage: Footage) -> Iterator[list[str]]:
             "with no terminal": ["env", "TERM=dumb"],
             "in a {}x{} viewer".format(*TERMINAL): [],
         }
-        for style in get_args(Style):
+        for style in get_args(StyleName):
             for way, prefix in ways.items():
                 arguments = ["--webcam", "0", "--virtual-camera", "--style", style]
                 yield [style, way, *_measure([*prefix, *command, *arguments], tally)]

@@ -12,7 +12,7 @@ import numpy as np
 from asciicam import AsciicamError, Renderer
 from asciicam.arrays import Array
 from asciicam.inference import devices
-from asciicam.render.models import SHIPPED
+from asciicam.options import SHIPPED_MODELS
 from benchmarks.footage import Footage
 
 SECONDS = 2
@@ -27,7 +27,7 @@ class Result(NamedTuple):
 
 def on_each_device(footage: Footage) -> Iterator[list[str]]:
     yield ["Network", "Columns", "Device", "Loading (s)", "A frame (ms)", "Inked cells with the CPU's glyph"]
-    for model, cols in itertools.product(SHIPPED, (100, 300)):
+    for model, cols in itertools.product(SHIPPED_MODELS, (100, 300)):
         for device in ("CPU", *devices.GPUS):
             # A process each, so that none gains from the libraries that another has loaded.
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
@@ -61,4 +61,4 @@ def _measure(footage: Footage, model: str, cols: int, device: str) -> Result:
 
 
 def _left_out(model: bytes) -> devices.Session:
-    raise devices.Unavailable("it is not the one being timed")
+    raise devices.UnusableGpu("it is not the one being timed")

@@ -14,16 +14,16 @@ from skimage import data
 
 from asciicam import Renderer, TextFrame
 from asciicam.arrays import Array, Size
-from asciicam.options import Style
-from asciicam.outputs.base import THEMES
+from asciicam.options import StyleName
 from asciicam.outputs.files import saving
-from asciicam.outputs.raster import rasterise
+from asciicam.outputs.raster.raster import rasterise
+from asciicam.outputs.writer import THEMES
 from trainer.training.plots import contact_sheet
 
 COLS, CELL = 100, (7, 14)
 FOLDER = Path("docs/pictures")
 # For each style: a picture, the middle of its subject, and the zoom to begin with.
-TOUR: dict[Style, tuple[str, tuple[float, float], float]] = {
+TOUR: dict[StyleName, tuple[str, tuple[float, float], float]] = {
     "painted": ("cat", (0.5, 0.55), 1),
     "comic": ("astronaut", (0.44, 0.36), 1.2),
     "lines": ("astronaut", (0.44, 0.36), 1.44),
@@ -50,7 +50,7 @@ def main() -> None:
         "horse": horse,
     }
     for name, picture in pictures.items():
-        frames = {f"asciicam, {style}": Renderer(COLS, style).render(picture) for style in get_args(Style)}
+        frames = {f"asciicam, {style}": Renderer(COLS, style).render(picture) for style in get_args(StyleName)}
         grid = frames["asciicam, lines"].size
         frames["asciicam, shaded in one colour"] = Renderer(COLS, "shaded", "none").render(picture)
         frames |= {f"chafa, {mode}": _chafa(picture, grid, options) for mode, options in CHAFA_MODES.items()}

@@ -10,13 +10,13 @@ import numpy as np
 
 from asciicam import Renderer
 from asciicam.arrays import Array
-from asciicam.options import Style
+from asciicam.options import StyleName
 from benchmarks.chafa import Chafa
 from benchmarks.footage import Footage
 
-STYLES: tuple[Style, ...] = get_args(Style)
+STYLES: tuple[StyleName, ...] = get_args(StyleName)
 # Each of libchafa's modes, and the styles that are like it.
-MODES: dict[str, tuple[Style, Style]] = {
+MODES: dict[str, tuple[StyleName, StyleName]] = {
     "none": ("lines", "shaded"),
     "inks": ("lines", "shaded"),
     "backgrounds": ("comic", "painted"),

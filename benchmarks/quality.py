@@ -16,7 +16,7 @@ from skimage import data
 import asciicam
 from asciicam import Renderer
 from asciicam.arrays import Array
-from asciicam.options import PAINTING_STYLES, Style
+from asciicam.options import PAINTING_STYLES, StyleName
 from benchmarks import scoring
 from trainer.data import fonts, pictures
 from trainer.data.scenes import artwork
@@ -73,7 +73,7 @@ def shading(renderer: Renderer, faces: list[Path]) -> Iterator[Row]:
     yield "Colour error, painted", float(np.mean(errors))
 
 
-def steadiness(renderer: Renderer, style: Style) -> Iterator[Row]:
+def steadiness(renderer: Renderer, style: StyleName) -> Iterator[Row]:
     """A noisy camera holds still on one photo, cuts to the next, and pans across it."""
     rng = np.random.default_rng(SEED)
     width, height = CAMERA_SIZE
@@ -145,7 +145,7 @@ def main() -> None:
         [human_contours(renderer, args.bsds)] if args.bsds else [],
         strokes(renderer, args.fonts) if "strokes" in args.only else [],
         shading(renderer, args.fonts) if "shading" in args.only else [],
-        *(steadiness(renderer, style) for style in get_args(Style) if "steadiness" in args.only),
+        *(steadiness(renderer, style) for style in get_args(StyleName) if "steadiness" in args.only),
         (background_flicker(renderer, clip) for clip in args.clips),
     )
     for name, score in rows:

@@ -8,8 +8,8 @@ import numpy as np
 
 from asciicam import TextFrame
 from asciicam.arrays import Array
-from asciicam.outputs.raster import rgb
-from asciicam.render.ansi import SPACE
+from asciicam.outputs.raster.raster import rgb
+from asciicam.render.text.ansi import SPACE
 
 CELL = (8, 16)
 STROKE_REACH = 3  # pixels between a stroke and the line that it may stand for

@@ -17,7 +17,7 @@ import pyvirtualcam
 
 from asciicam import cli
 from asciicam.arrays import Array
-from asciicam.sources import cameras
+from asciicam.sources.camera import discovery
 
 RATE = 30
 NEW, REPEATED = b"n", b"r"
@@ -63,7 +63,7 @@ class Driver:
 
 
 if __name__ == "__main__":
-    from asciicam.outputs import virtual_camera_loopback as loopback
+    from asciicam.outputs.virtual_camera import loopback
 
     Capture.frames = np.load(sys.argv.pop(1))
     Driver.tally = os.open(sys.argv.pop(1), os.O_WRONLY | os.O_APPEND)
@@ -71,5 +71,5 @@ if __name__ == "__main__":
     pyvirtualcam.register_backend("v4l2loopback", Driver)
     vars(loopback)["claim"] = lambda *_: device
     vars(cv2)["VideoCapture"] = Capture
-    vars(cameras)["obstacle"] = lambda _: None
+    vars(discovery)["obstacle"] = lambda _: None
     cli.main()

@@ -8,7 +8,7 @@ from skimage import data
 
 from asciicam import cli
 from asciicam.arrays import Array
-from asciicam.sources import cameras
+from asciicam.sources.camera import discovery
 
 PERIOD = 0.5
 
@@ -33,5 +33,5 @@ class Capture:
 
 if __name__ == "__main__":
     vars(cv2)["VideoCapture"] = Capture
-    vars(cameras)["obstacle"] = lambda _: None
+    vars(discovery)["obstacle"] = lambda _: None
     cli.main()

@@ -4,9 +4,9 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from asciicam.convert.signals import STOP_SIGNALS
-from tests import media
-from tests.systems import WINDOWS
+from asciicam.signals import STOP_SIGNALS
+from tests.support import media
+from tests.support.systems import WINDOWS
 
 os.environ["ASCIICAM_CONFIG"] = os.devnull  # not the developer's own defaults
 
@@ -42,7 +42,7 @@ def terminal(tmp_path):
     """Starts the real command in a pseudo-terminal, in an empty folder."""
     if WINDOWS:
         pytest.skip("POSIX only: a pseudo-terminal")
-    from tests.terminal import Terminal
+    from tests.support.terminal import Terminal
 
     started = []
 

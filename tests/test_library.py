@@ -11,7 +11,6 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import av
 import numpy as np
@@ -19,13 +18,13 @@ import pytest
 from PIL import Image
 
 import asciicam
-from asciicam.outputs.text import TextWriter
+from asciicam.outputs.formats.text import TextWriter
 from asciicam.sources.video.container import Feed
-from tests import media
-from tests.media import disc, frames_of, number_of, numbered, write_clip
-from tests.scripted import Scripted, until
+from tests import ROOT
+from tests.support import media
+from tests.support.media import disc, frames_of, number_of, numbered, write_clip
+from tests.support.scripted import Scripted, until
 
-ROOT = Path(__file__).parent.parent
 PAGE_CODE = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
 RENDERER = asciicam.Renderer(20)
 

@@ -13,8 +13,8 @@ from textual.widgets import Label
 from asciicam import Renderer, Video
 from asciicam.outputs.screen import centred
 from asciicam.widget import AsciiVideo
-from tests.media import disc, frames_of, quadrants
-from tests.scripted import PATIENCE, Scripted
+from tests.support.media import disc, frames_of, quadrants
+from tests.support.scripted import PATIENCE, Scripted
 
 
 class Host(App):

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from asciicam.errors import AsciicamError
-from asciicam.render.models import MODELS, SHIPPED
+from asciicam.options import SHIPPED_MODELS
+from asciicam.render.catalogue import MODELS
 from trainer import storage
 from trainer.arguments import UsageError
 from trainer.data.dataset import FINDER, Dataset, Description
@@ -32,7 +33,7 @@ NOT_FOR_THE_FINDER = ("augment", "dropout")  # its views are always augmented
 
 
 def dataset(args: Namespace) -> None:
-    from asciicam.outputs.typeface import checked_monospace
+    from asciicam.outputs.raster.fonts import checked_monospace
     from trainer.data import fonts, pictures
     from trainer.data.recipes import finder, folder, outlines, scenes, typefaces
 
@@ -106,7 +107,7 @@ def evaluate(args: Namespace) -> None:
 
 
 def _named_run(model: str) -> Run | None:
-    return Run.open(Path(model)) if model not in SHIPPED and Path(model).is_dir() else None
+    return Run.open(Path(model)) if model not in SHIPPED_MODELS and Path(model).is_dir() else None
 
 
 def export_onnx(args: Namespace) -> None:

@@ -6,10 +6,10 @@ import sys
 import traceback
 from typing import NoReturn
 
-from asciicam.cli import commands, tuning
+from asciicam.cli import modes, tuning
 from asciicam.cli.parsing import parse
-from asciicam.convert.signals import exit_status
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, redact, report
+from asciicam.signals import exit_status
 
 
 def main() -> NoReturn:
@@ -19,7 +19,7 @@ def main() -> NoReturn:
         args = parse(sys.argv[1:])
         # Never closed, since that would flush it, and its reader may have gone or stopped reading.
         output = open(_keep_native_messages_out(), "wb")  # noqa: SIM115
-        status = commands.run(args, output)
+        status = modes.run(args, output)
     except UsageError as error:
         report(str(error))
         status = 2

@@ -70,7 +70,7 @@ def _add_source_options(parser: Parser) -> None:
 
 def _add_picture_options(parser: Parser) -> None:
     add = parser.add_argument_group("the picture").add_argument
-    add("--style", choices=get_args(options.Style), help="default: lines, or what a model file draws")
+    add("--style", choices=get_args(options.StyleName), help="default: lines, or what a model file draws")
     depths = ["auto", *get_args(options.Depth)]
     add("--color", choices=depths, default="auto", help="in a pipe, auto is none for lines and shaded")
     add("--background", choices=["auto", *get_args(options.Background)], default="auto", help="auto asks the terminal")

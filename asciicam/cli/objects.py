@@ -4,14 +4,15 @@ import math
 from argparse import Namespace
 from functools import partial
 
-from asciicam.cli import environment, rules
-from asciicam.convert.video import Video, open_video
+from asciicam.cli import rules
+from asciicam.convert.reader import Video, open_video
 from asciicam.errors import AsciicamError, naming
-from asciicam.options import DEFAULT_COLS, PAINTING_STYLES, Background, Depth, Style
+from asciicam.options import DEFAULT_COLS, PAINTING_STYLES, Background, Depth, StyleName
 from asciicam.playback.playlist import Playlist
-from asciicam.render.models import natural_style
+from asciicam.render.catalogue import natural_style
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import PIXELS_PER_COLUMN, Notify, Source
+from asciicam.sources.source import PIXELS_PER_COLUMN, Notify, Source
+from asciicam.ui.terminal import environment
 
 CROPPED_CAMERA_WIDTH = 640  # of the mode that fills DEFAULT_COLS
 WIDE_COLS_PER_ROW = 32 / 9  # of a 16:9 picture, in cells twice as high as wide
@@ -92,5 +93,5 @@ def _open_camera(args: Namespace, cols: int, notify: Notify, reconnect: bool) ->
     return video
 
 
-def _style(args: Namespace) -> Style:
+def _style(args: Namespace) -> StyleName:
     return args.style or natural_style(args.model)

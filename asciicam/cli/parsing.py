@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from asciicam.cli import defaults, rules
+from asciicam.cli import config, rules
 from asciicam.cli.arguments import ANY_CAMERA, Parser, grammar
 
 HOW_TO_BEGIN = """\
@@ -35,9 +35,9 @@ def parse(arguments: list[str]) -> Namespace:
         args.webcam = 0
     args.mode = rules.mode_of(args)
     rules.check_choices(args.given)
-    own = defaults.read(parser)
+    own = config.read(parser)
     if args.sources:
-        from asciicam.sources.inputs import expand
+        from asciicam.sources.lists import expand
 
         args.sources = expand(args.sources)
     vars(args).update(_usable(own, given, args))

@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
-from asciicam.cli import environment
 from asciicam.errors import UsageError
 from asciicam.options import NAME_FIELD
 from asciicam.outputs import formats
+from asciicam.ui.terminal import environment
 
 Mode: TypeAlias = Literal["info", "print", "file", "viewer", "call", "pipe"]
 STANDARD_OUTPUT = 1

@@ -6,7 +6,7 @@ import signal
 from functools import cache
 from typing import NoReturn
 
-from asciicam.convert.signals import STOP_SIGNALS
+from asciicam.signals import STOP_SIGNALS
 
 LARGE_BLOCK_BYTES = 30 << 20  # just under the most that glibc will raise its threshold to
 

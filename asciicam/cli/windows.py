@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import wait
 
-from asciicam.convert.background import WAKE_SECONDS, in_background
+from asciicam.threads import WAKE_SECONDS, in_background
 
 VISUAL_CPP = "the Microsoft Visual C++ Redistributable, from https://aka.ms/vs/17/release/vc_redist.x64.exe"
 VIRTUAL_TERMINAL_PROCESSING = 0x4  # a bit of a console's mode

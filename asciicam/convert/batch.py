@@ -13,14 +13,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from asciicam.convert.background import awaited
 from asciicam.convert.conversion import JobProgress
-from asciicam.convert.naming import Job
+from asciicam.convert.plan import Job
 from asciicam.convert.pool import cores
-from asciicam.convert.signals import SignalGuard
-from asciicam.convert.video import Video
+from asciicam.convert.reader import Video
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, naming
-from asciicam.sources.base import Notify
+from asciicam.signals import SignalGuard
+from asciicam.sources.source import Notify
+from asciicam.threads import awaited
 
 MAX_THREADS = 8  # each holds a whole decoded picture
 JOBS_PER_THREAD = 4  # begun ahead, so that one large picture leaves no thread idle

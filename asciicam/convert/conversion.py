@@ -10,13 +10,12 @@ from typing import TypeAlias
 
 from asciicam.convert.notices import RendererNotices
 from asciicam.convert.pool import Pending, Pool
-from asciicam.convert.read_ahead import read_ahead
 from asciicam.convert.shots import Shot, common_end
 from asciicam.convert.timeline import Excerpt, timeline
-from asciicam.convert.tracks import MAX_WAITING_SOUND
-from asciicam.outputs.base import Writer
+from asciicam.outputs.writer import Writer
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import TICK, Notify, Sound, Source
+from asciicam.sources.source import MAX_WAITING_SOUND, TICK, Notify, Sound, Source
+from asciicam.threads import read_ahead
 
 JobProgress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
 

@@ -1,7 +1,7 @@
 """Telling the user when frames are not drawn by the network or the device that they asked for."""
 
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Notify
+from asciicam.sources.source import Notify
 
 
 class RendererNotices:

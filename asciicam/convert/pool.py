@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Self
 
 from asciicam.convert.shots import Shot, Shots
 from asciicam.inference.batches import Progress, unheard
-from asciicam.outputs.base import Writer
-from asciicam.render.frame import TextFrame
+from asciicam.outputs.writer import Writer
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Sound
+from asciicam.render.text.frame import TextFrame
+from asciicam.sources.source import Sound
 
 MAX_THREADS = 16  # each holds a decoded frame
 # A grid gets a thread for each one of this width that it holds. With less to do, threads only pass Python's lock about.

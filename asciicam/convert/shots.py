@@ -5,9 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from asciicam.convert.tracks import MAX_WAITING_SOUND
-from asciicam.sources.base import SOUND_LEAD, TICK, Frame, Sound
-from asciicam.sources.subtitles.choice import Subtitles
+from asciicam.sources.source import MAX_WAITING_SOUND, SOUND_LEAD, TICK, Frame, Sound
+from asciicam.sources.subtitles.subtitles import Subtitles
 
 JITTER = 0.001  # seconds; some files round their frames' times to this
 CAPTION_STEP = 0.05  # how often the caption is looked up while a picture is held

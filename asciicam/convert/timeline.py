@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from numbers import Real
 
 from asciicam.convert.shots import Shot, Shots, at_constant_rate, captioned, common_end
-from asciicam.convert.tracks import in_step
 from asciicam.outputs.formats import check_fps
-from asciicam.sources.base import Sound, Source
+from asciicam.sources.source import Sound, Source, in_step
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ CUDA_BATCH = 1024  # holds the inked cells of most frames at 100 columns
 GPU_VENDORS = {0x1002, 0x1022, 0x106B, 0x10DE, 0x13B5, 0x5143, 0x8086}
 
 
-class Unavailable(Exception):
+class UnusableGpu(Exception):
     """Why a GPU cannot be used, and what would help."""
 
 
@@ -104,7 +104,7 @@ def on_cuda(model: bytes) -> Session:
     with _quietly():
         runtime = ort.InferenceSession(model, _options(), [(CUDA, CUDA_OPTIONS)])
     if CUDA not in runtime.get_providers():
-        raise Unavailable("CUDA or cuDNN did not load; install asciicam with its `cuda` extra")
+        raise UnusableGpu("CUDA or cuDNN did not load; install asciicam with its `cuda` extra")
     # cuDNN takes a quarter of a second to plan for each new shape.
     return BoundSession(runtime, "CUDA", CUDA_BATCH, one_shape=True)
 
@@ -124,7 +124,7 @@ def on_webgpu(model: bytes) -> Session:
     with _quietly():
         runtime = ort.InferenceSession(model, options)
     if runtime.get_providers()[0] != adapters[0].ep_name:
-        raise Unavailable("it found no adapter; install a Vulkan, Metal or Direct3D 12 driver")
+        raise UnusableGpu("it found no adapter; install a Vulkan, Metal or Direct3D 12 driver")
     return Session(runtime, "WebGPU" if real else "WebGPU (software)", WEBGPU_BATCH, software=not real)
 
 
@@ -140,7 +140,7 @@ def to_half_precision(model: bytes) -> bytes:
         import onnx
         from onnxruntime.transformers.float16 import convert_float_to_float16
     except ImportError:
-        raise Unavailable("install asciicam with its `cuda` extra") from None
+        raise UnusableGpu("install asciicam with its `cuda` extra") from None
     # Eight-bit weights are restored by a Mul, which is done once, on loading, only if it stays in float32.
     graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Mul", "Resize"])
     converted: bytes = graph.SerializeToString()
@@ -155,12 +155,12 @@ def gist(error: Exception) -> str:
 @cache
 def _load_cuda() -> None:
     if CUDA not in ort.get_available_providers():
-        raise Unavailable("ONNX Runtime has no CUDA build for this system")
+        raise UnusableGpu("ONNX Runtime has no CUDA build for this system")
     try:
         # This answers in a millisecond; letting ONNX Runtime find out would delay every start.
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
-        raise Unavailable("no NVIDIA driver; install one, and asciicam with its `cuda` extra") from None
+        raise UnusableGpu("no NVIDIA driver; install one, and asciicam with its `cuda` extra") from None
     with _quietly():
         ort.preload_dlls()
 
@@ -169,11 +169,11 @@ def _webgpu_adapters() -> list[Any]:
     try:
         import onnxruntime_ep_webgpu as plugin
     except ImportError:
-        raise Unavailable("not installed; install asciicam with its `webgpu` extra") from None
+        raise UnusableGpu("not installed; install asciicam with its `webgpu` extra") from None
     _register(plugin.get_library_path())
     if adapters := [device for device in ort.get_ep_devices() if device.ep_name == plugin.get_ep_name()]:
         return adapters
-    raise Unavailable("it found no GPU")
+    raise UnusableGpu("it found no GPU")
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.inference import devices
-from asciicam.inference.devices import RunFailed, Session, Unavailable
+from asciicam.inference.devices import RunFailed, Session, UnusableGpu
 from asciicam.inference.model import Model
 from asciicam.options import Device
 
@@ -55,7 +55,7 @@ class Placement:
             try:
                 session = start(self._model.graph)
                 if session.software and self._wanted == "auto":
-                    raise Unavailable("its only adapter is software, which is no faster than the CPU")
+                    raise UnusableGpu("its only adapter is software, which is no faster than the CPU")
                 if session.software:
                     seconds[session] = math.inf  # a trial would take minutes to say the same
                     continue
@@ -64,7 +64,7 @@ class Placement:
                 results, taken = _timed(trial, session)
                 agreement = np.mean(results == expected)
                 if agreement < AGREEMENT:
-                    raise Unavailable(f"it gave only {agreement:.0%} of the CPU's answers")
+                    raise UnusableGpu(f"it gave only {agreement:.0%} of the CPU's answers")
                 seconds[session] = taken
             except Exception as error:  # a driver can fail in any way
                 self.passed_over[name] = devices.gist(error)

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from asciicam.outputs.base import Destination
+from asciicam.outputs.writer import Destination
 
 MAX_STEM_BYTES = 200  # leaves room for `.partial-N.html` in a name of 255
 USUAL_MODE = 0o666

@@ -11,28 +11,28 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from asciicam.errors import AsciicamError, redact
-from asciicam.outputs.base import Look, Writer
 from asciicam.outputs.draft import Draft
 from asciicam.outputs.formats import format_of
-from asciicam.sources.base import Notify
+from asciicam.outputs.writer import FileOptions, Writer
+from asciicam.sources.source import Notify
 
 NO_ROOM = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", None))
 
 
 @contextmanager
 def saving(
-    path: Path, title: str, force: bool = False, notify: Notify = lambda _: None, look: Look | None = None
+    path: Path, title: str, force: bool = False, notify: Notify = lambda _: None, options: FileOptions | None = None
 ) -> Iterator[Writer]:
     """A writer for `path`. If an exception ends the block, the frames so far are kept, but replace no file.
 
     Where they are is told to `notify`, or in the error if it was the writing that failed.
     """
-    writer_class: type[Writer] = resolve_name(f"asciicam.outputs.{format_of(path).writer}")
+    writer_class: type[Writer] = resolve_name(f"asciicam.outputs.formats.{format_of(path).writer}")
     try:
         draft = Draft(_checked_target(path, force))
     except OSError as error:
         raise _cannot_write(path, error) from None
-    writer = writer_class(draft, redact(title), look, notify)
+    writer = writer_class(draft, redact(title), options, notify)
     try:
         with closing(draft), writer:
             yield writer

@@ -5,7 +5,7 @@ import os
 from typing import BinaryIO
 
 from asciicam.errors import AsciicamError
-from asciicam.outputs.base import Destination
+from asciicam.outputs.writer import Destination
 
 
 class Pipe(Destination):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render import ansi
-from asciicam.render.frame import TextFrame
+from asciicam.render.text import ansi
+from asciicam.render.text.frame import TextFrame
 
 BLANK = TextFrame(np.full((1, 1), ansi.SPACE, np.uint8))
 

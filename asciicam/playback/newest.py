@@ -6,7 +6,7 @@ from typing import Self
 from asciicam.playback.clock import Clock
 from asciicam.playback.player import JOIN_SECONDS
 from asciicam.playback.transport import Transport
-from asciicam.sources.base import Frame, Sound, Source
+from asciicam.sources.source import Frame, Sound, Source
 
 
 class NewestFrame:

@@ -12,14 +12,14 @@ from dataclasses import replace
 from typing import Self
 
 from asciicam.convert.notices import RendererNotices
+from asciicam.playback.audio.sound_device import OutputDevice, system_device
+from asciicam.playback.audio.speaker import Speaker
 from asciicam.playback.clock import Clock
-from asciicam.playback.sinks import LeadEstimate, Sink, SoundSink, WidthRequest
-from asciicam.playback.sound_device import OutputDevice, system_device
-from asciicam.playback.speaker import Speaker
+from asciicam.playback.oldsinks import LeadEstimate, Sink, SoundSink, WidthRequest
 from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Rendered, RenderWorker
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Frame, Notify, Sound, Source
+from asciicam.sources.source import Frame, Notify, Sound, Source
 
 JOIN_SECONDS = 0.1  # for each thread; one that is stuck in a camera or a stream ends when it wakes
 HELD_SECONDS = 0.5  # a frame that has been on show for longer is a picture that stands still

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from asciicam.errors import AsciicamError, UsageError
-from asciicam.sources.base import Notify, Source
+from asciicam.sources.source import Notify, Source
 
 
 class Opened(NamedTuple):

@@ -3,8 +3,7 @@
 import math
 from contextlib import closing
 
-from asciicam.convert.tracks import MAX_WAITING_SOUND, in_step
-from asciicam.sources.base import TICK, Frame, Items, Sound, Source
+from asciicam.sources.source import MAX_WAITING_SOUND, TICK, Frame, Items, Sound, Source, in_step
 
 
 class Reading:

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol, Self
 
-from asciicam.convert.background import in_background
 from asciicam.errors import AsciicamError, naming
 from asciicam.playback.player import Player
 from asciicam.playback.playlist import Opened, Playlist
 from asciicam.playback.track_choices import TrackChoices
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Source
+from asciicam.sources.source import Source
+from asciicam.threads import in_background
 
 
 class Host(Protocol):

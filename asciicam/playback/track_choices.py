@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import Notify, Source
+from asciicam.sources.source import Notify, Source
 from asciicam.sources.tracks import Track, check_track
 
 

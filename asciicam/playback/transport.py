@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Protocol
 
-from asciicam.playback.clock import Clock
-from asciicam.playback.pace import Pace
+from asciicam.playback.clock import Clock, Pace
 from asciicam.playback.reading import Reading
-from asciicam.sources.base import Frame, Sound, Source
+from asciicam.sources.source import Frame, Sound, Source
 
 SPEEDS = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from asciicam.arrays import Array, Size
 from asciicam.options import MAX_ROWS
-from asciicam.render.frame import TextFrame
-from asciicam.render.framing import framing
 from asciicam.render.renderer import Renderer
-from asciicam.sources.base import Frame
+from asciicam.render.text.frame import TextFrame
+from asciicam.render.viewport import framing
+from asciicam.sources.source import Frame
 
 
 class Rendered(NamedTuple):

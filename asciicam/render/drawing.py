@@ -1,23 +1,29 @@
 """The state of a run of frames, and the steps that each goes through: hold still, prepare, choose, colour."""
 
-from typing import Any, TypeVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, TypeAlias, TypeVar
 
 import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
-from asciicam.render.bars import Bars, Box, blackened
-from asciicam.render.cells import Cells
-from asciicam.render.exposure import Exposure
 from asciicam.render.image import Planes, scale
-from asciicam.render.steady import Steady, with_cells
-from asciicam.render.styles.base import Choices, Lighting, Prepared, Style, View
-from asciicam.render.turns import Turn
+from asciicam.render.styles.style import Choices, Held, Lighting, Prepared, Style
+from asciicam.render.temporal.exposure import Exposure
+from asciicam.render.temporal.letterbox import Box, Letterbox, blackened
+from asciicam.render.temporal.steady import Steady, with_cells
+from asciicam.render.text.cells import Cells
 
 DARKEST_OPAQUE = 64  # nothing opaque is as empty as a transparent ground, so that a black drawing shows on black
 
 Layers = TypeVar("Layers", Prepared, Choices)
+
+# `with turn(step):` begins once the frame before is through that step, or has skipped it and finished.
+Turn: TypeAlias = Callable[[str], AbstractContextManager[object]]
+
+alone: Turn = nullcontext  # for one frame at a time
 
 
 class Drawing:
@@ -30,7 +36,7 @@ class Drawing:
     def __init__(self, style: Style, grid: Size) -> None:
         self.grid = grid
         self._style = style
-        self._bars = Bars()
+        self._letterbox = Letterbox()
         self._exposure = Exposure()
         self._steady: Steady | None = None
         self.prepared: Prepared | None = None  # what the glyphs were chosen for
@@ -47,7 +53,7 @@ class Drawing:
             assert self._cells
             return self._cells
 
-    def _hold(self, planes: Planes) -> tuple[View, Lighting, bool] | None:
+    def _hold(self, planes: Planes) -> tuple[Held, Lighting, bool] | None:
         """The held picture, its lighting, and whether that has changed. None if all is as it was."""
         alpha = planes.alpha if planes.alpha is not None and planes.alpha.min() < 255 else None
         luma, between_bars = self._ink_amount(planes.luma, alpha)
@@ -55,13 +61,13 @@ class Drawing:
             self._steady = Steady(luma, planes.colours, self.grid)
         else:
             self._steady.update(luma, planes.colours)
-        held = self._steady
-        if self._exposure.settled and not held.changed.any():
+        steady = self._steady
+        if self._exposure.settled and not steady.changed.any():
             return None
         opacity = None if alpha is None else scale(alpha, self.grid)
-        view = View(held.luma, held.colours, opacity, self.grid, between_bars, held.changed, held.motion)
-        self._exposure.pace(held.motion)
-        return view, self._style.meter(view, self._exposure), self._exposure.moved
+        held = Held(steady.luma, steady.colours, opacity, self.grid, between_bars, steady.changed, steady.motion)
+        self._exposure.pace(steady.motion)
+        return held, self._style.meter(held, self._exposure), self._exposure.moved
 
     def _ink_amount(self, luma: Array, alpha: Array | None) -> tuple[Array, Box | None]:
         """Luma with nothing in black bars or where it is transparent, and the box between any bars."""
@@ -69,7 +75,7 @@ class Drawing:
             luma = 255 - luma if self._style.inverts else luma
             lifted = cv2.convertScaleAbs(luma, alpha=1 - DARKEST_OPAQUE / 256, beta=DARKEST_OPAQUE)
             return cv2.multiply(lifted, alpha, scale=1 / 255), None
-        box = self._bars.picture(luma)
+        box = self._letterbox.picture(luma)
         if box is None:
             return 255 - luma if self._style.inverts else luma, None
         luma = blackened(luma, box)
@@ -77,16 +83,16 @@ class Drawing:
             luma[box.inside] = 255 - luma[box.inside]
         return luma, box
 
-    def _drawn(self, view: View, lighting: Lighting, relit: bool, progress: Progress, turn: Turn) -> Cells:
+    def _drawn(self, held: Held, lighting: Lighting, relit: bool, progress: Progress, turn: Turn) -> Cells:
         style = self._style
-        prepared = style.prepare(view, lighting)
+        prepared = style.prepare(held, lighting)
         with turn("compare"):
-            outdated = style.outdated(prepared, self.prepared, view, relit) if self.prepared else None
+            outdated = style.outdated(prepared, self.prepared, held, relit) if self.prepared else None
             self.prepared = _merged(prepared, self.prepared, outdated)
         choices = style.choose(prepared, np.ones(self.grid[::-1], bool) if outdated is None else outdated, progress)
         with turn("merge"):
             choices = self._choices = _merged(choices, self._choices, outdated)
-        return style.plain(choices) if style.settings.color == "none" else style.colour(choices, view)
+        return style.plain(choices) if style.settings.color == "none" else style.colour(choices, held)
 
 
 def _merged(new: Layers, old: Layers | None, cells: Array | None) -> Layers:

@@ -3,25 +3,38 @@
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, Protocol, TypeAlias
 
 import cv2
+import numpy as np
+from numpy.typing import ArrayLike
 
 from asciicam import options
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.inference.batches import Progress, unheard
-from asciicam.render import models, styles
-from asciicam.render.drawing import Drawing
-from asciicam.render.frame import TextFrame
-from asciicam.render.framing import framing
-from asciicam.render.image import Image, Planes
-from asciicam.render.network import Network
-from asciicam.render.pictures import Picture, as_image
+from asciicam.render import catalogue, styles
+from asciicam.render.drawing import Drawing, Turn, alone
+from asciicam.render.image import ArrayImage, Image, Planes
+from asciicam.render.networks.network import Network
 from asciicam.render.settings import Settings
-from asciicam.render.styles.base import Kind, Style
-from asciicam.render.turns import Turn, alone
+from asciicam.render.styles.style import Loaded, Style
+from asciicam.render.text.frame import TextFrame
+from asciicam.render.viewport import framing
 
-__all__ = ["Renderer", "TextFrame"]
+
+class HasImage(Protocol):
+    """Such as a video's frame."""
+
+    @property
+    def image(self) -> Image: ...
+
+
+class PillowImage(Protocol):
+    def getexif(self) -> Any: ...
+
+
+Picture: TypeAlias = Image | HasImage | PillowImage | ArrayLike
 
 
 @dataclass
@@ -47,7 +60,7 @@ class Renderer(Settings):
 
     def render(self, picture: Picture, progress: Progress = unheard, turn: Turn = alone) -> TextFrame:
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
-        image = as_image(picture)
+        image = _as_image(picture)
         grid, planes = self._framed(image)
         if self.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
@@ -72,7 +85,7 @@ class Renderer(Settings):
         return framing(self, size).grid[1]
 
     @cached_property
-    def artist(self) -> Style:
+    def loaded_style(self) -> Style:
         """The style, with its networks. They are loaded on first use, and shared between renderers."""
         style = styles.table()[self.style]
         if self.color == "none" and style.WITHOUT_COLOUR:
@@ -88,32 +101,32 @@ class Renderer(Settings):
     @property
     def network(self) -> Network:
         """The one to name to the user: of the model that was asked for, if that has one for this style."""
-        return self._asked_for or self.artist.classifier
+        return self._asked_for or self.loaded_style.classifier
 
     @property
     def slow(self) -> bool:
         """Whether a frame can keep someone waiting."""
-        return any(network.slow for network in self.artist.networks)
+        return any(network.slow for network in self.loaded_style.networks)
 
     @property
     def notices(self) -> list[str]:
         """Where frames are not drawn by the model or the device that was asked for."""
-        notices = [network.placement.failure for network in self.artist.networks if network.placement.failure]
+        notices = [network.placement.failure for network in self.loaded_style.networks if network.placement.failure]
         return notices if self._asked_for else [*notices, self._stand_in_notice]
 
     @cached_property
     def _stand_in_notice(self) -> str:
         """Worded once, since that looks at the model's files and `notices` is read for every frame."""
-        few_colours = self.color in ("16", "none") and models.natural_style(os.fspath(self.model)) == self.style
+        few_colours = self.color in ("16", "none") and catalogue.natural_style(os.fspath(self.model)) == self.style
         wanted = f"{self.style} without full colour" if few_colours else self.style
         return f"{self.model} does not draw {wanted}, so {self.network.name} does"
 
     @cached_property
     def _asked_for(self) -> Network | None:
-        return models.first_from(os.fspath(self.model), self.artist.networks)
+        return catalogue.first_from(os.fspath(self.model), self.loaded_style.networks)
 
-    def _load(self, kind: type[Kind], *roles: str) -> Kind:
-        network = models.load(os.fspath(self.model), roles, self.device)
+    def _load(self, kind: type[Loaded], *roles: str) -> Loaded:
+        network = catalogue.load(os.fspath(self.model), roles, self.device)
         assert isinstance(network, kind)
         return network
 
@@ -121,7 +134,7 @@ class Renderer(Settings):
         """The one under way, unless the sizes have changed."""
         layout = grid, planes.luma.shape
         if self._memory.drawing is None or self._memory.layout != layout:
-            self._memory.drawing = Drawing(self.artist, grid)
+            self._memory.drawing = Drawing(self.loaded_style, grid)
             self._memory.layout = layout
         return self._memory.drawing
 
@@ -132,14 +145,31 @@ class Renderer(Settings):
         self._check_grid(grid, image.size)
         width, height = image.resolution
         shown = round(width * (window.right - window.left)), round(height * (window.bottom - window.top))
-        return grid, image.planes(*self.artist.plane_sizes(grid, shown), window)
+        return grid, image.planes(*self.loaded_style.plane_sizes(grid, shown), window)
 
     def _check_grid(self, grid: Size, size: Size) -> None:
         cols, rows = grid
-        row_width, row_height = self.artist.geometry.pixels((cols, 1))
+        row_width, row_height = self.loaded_style.geometry.pixels((cols, 1))
         most_rows = min(options.MAX_ROWS, options.MAX_PREPARED_PIXELS // (row_width * row_height))
         if rows > most_rows:
             raise AsciicamError(
                 f"a {size[0]} x {size[1]} picture at {self.cols} columns needs {rows} rows,"
                 f" and the limit is {most_rows}; use fewer columns, or crop it"
             )
+
+
+def _as_image(picture: Any) -> Image:
+    """Raises ValueError for anything that is no `Picture`."""
+    image = getattr(picture, "image", picture)
+    if isinstance(image, Image):
+        return image
+    if hasattr(picture, "getexif") and all(picture.size):
+        from asciicam.render.pillow import from_pillow
+
+        return from_pillow(picture)
+    pixels = np.asarray(picture)
+    channels = pixels.shape[2:]
+    if pixels.dtype != np.uint8 or pixels.ndim < 2 or channels not in ((), (1,), (3,), (4,)) or not pixels.size:
+        wanted = "uint8 of shape (height, width) or (height, width, 1, 3 or 4)"
+        raise ValueError(f"a picture must be a Pillow image, or {wanted}, not {pixels.dtype} {pixels.shape}")
+    return ArrayImage(cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if channels in ((), (1,)) else pixels)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from asciicam import options
-from asciicam.options import Background, Depth, Device, Style
+from asciicam.options import Background, Depth, Device, StyleName
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Settings:
     """Raises ValueError for a value that is out of range."""
 
     cols: int = options.DEFAULT_COLS
-    style: Style = options.DEFAULT_STYLE
+    style: StyleName = options.DEFAULT_STYLE
     color: Depth = "truecolor"
     background: Background = "dark"
     charset: str = options.PRINTABLE
@@ -33,7 +33,7 @@ class Settings:
     trim: bool = False
 
     def __post_init__(self) -> None:
-        _check_choice("style", self.style, Style)
+        _check_choice("style", self.style, StyleName)
         _check_choice("color", self.color, Depth)
         _check_choice("background", self.background, Background)
         _check_choice("device", self.device, Device)

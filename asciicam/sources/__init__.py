@@ -1,1 +1,1 @@
-"""Cameras, videos, pictures and the demo, as frames with times. Start reading at `base.py`, then `opening.py`."""
+"""Cameras, videos, pictures and the demo, as frames with times. Start reading at `source.py`, then `inputs.py`."""

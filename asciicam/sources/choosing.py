@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from asciicam.errors import AsciicamError
-from asciicam.sources.base import Notify, Source
-from asciicam.sources.subtitles import files
-from asciicam.sources.subtitles.choice import Subtitles
+from asciicam.sources.source import Notify, Source
+from asciicam.sources.subtitles import external
+from asciicam.sources.subtitles.subtitles import Subtitles
 from asciicam.sources.tracks import check_track
 
 Subs: TypeAlias = str | os.PathLike[str] | int  # a file, a track's number, "off" or "auto"
@@ -17,7 +17,7 @@ def choose_tracks(source: Source, path: str | None, subs: Subs, audio: int | Non
     """`path` is the source's name, as it was given. A pipe's or a stream's own tracks wait for its first read."""
     subtitles = source.subtitles
     if path and path != "-" and not source.still and os.path.isfile(path):  # noqa: PTH113 - it may be a long URL
-        subtitles.beside = [files.FileScript(found) for found in files.beside(Path(path))]
+        subtitles.beside = [external.FileScript(found) for found in external.beside(Path(path))]
     if isinstance(subs, int):
         source.once_open(lambda: subtitles.choose(subs - 1))
     elif subs == "auto":
@@ -40,7 +40,7 @@ def _choose_default(subtitles: Subtitles, notify: Notify) -> None:
 
 
 def _choose_file(subtitles: Subtitles, path: Path) -> None:
-    named = files.FileScript(path)
+    named = external.FileScript(path)
     others = [script for script in subtitles.beside if getattr(script, "path", None) != named.path]
     subtitles.beside = [*others, named]
     subtitles.choose(len(subtitles.scripts) - 1)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import closing
 
-from asciicam.sources.base import Items, Source
-from asciicam.sources.readers import Readers
+from asciicam.sources.closing import Reads
+from asciicam.sources.source import Items, Source
 
 
 class Deferred(Source):
@@ -17,10 +17,10 @@ class Deferred(Source):
         self._open_source = open_source
         self._source: Source | None = None
         self._on_opening: list[Callable[[], None]] = []
-        self._readers = Readers(name, lambda: self._source.close() if self._source else release())
+        self._reads = Reads(name, lambda: self._source.close() if self._source else release())
 
     def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._readers.track(self._read(start, sound))
+        return self._reads.track(self._read(start, sound))
 
     def once_open(self, action: Callable[[], None]) -> None:
         if self._source:
@@ -29,7 +29,7 @@ class Deferred(Source):
             self._on_opening.append(action)
 
     def close(self) -> None:
-        self._readers.close()
+        self._reads.close()
 
     def _read(self, start: float, sound: bool) -> Items:
         source = self._source or self._open()

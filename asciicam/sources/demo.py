@@ -9,7 +9,7 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window
-from asciicam.sources.base import Frame, Sound, Source, from_time
+from asciicam.sources.source import Frame, Sound, Source, from_time
 
 RATE, SECONDS = 30, 12
 WIDTH, HEIGHT = 16, 9  # the scene's own units
@@ -28,11 +28,11 @@ class Demo(Source):
 
     def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
         times = (index / RATE for index in range(RATE * SECONDS))
-        yield from from_time((Frame(_Scene(2 * np.pi * time / SECONDS), time, 1 / RATE) for time in times), start)
+        yield from from_time((Frame(_DemoImage(2 * np.pi * time / SECONDS), time, 1 / RATE) for time in times), start)
 
 
 @dataclass(frozen=True)
-class _Scene(Image):
+class _DemoImage(Image):
     """Drawn at whatever size is asked for, so it is sharp at any column count."""
 
     phase: float

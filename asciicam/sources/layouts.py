@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from asciicam.sources.routes.content import CHUNK_BYTES, Content
+from asciicam.sources.io.content import CHUNK_BYTES, Content
 
 JPEG_START = b"\xff\xd8\xff"
 JPEG_END = b"\xff\xd9"
@@ -20,7 +20,7 @@ MP4_LARGE_SIZE = 1  # the real size follows, in eight bytes
 PNM_HEADER = re.compile(rb"P([56])\s+(\d{1,6})\s+(\d{1,6})\s+(\d{1,5})\s")
 
 
-class Part(NamedTuple):
+class Chunk(NamedTuple):
     """A PNG chunk, a JPEG segment or an MP4 box, with its header."""
 
     kind: bytes
@@ -28,22 +28,22 @@ class Part(NamedTuple):
     end: int
 
 
-def png_chunks(content: Content) -> Iterator[Part]:
+def png_chunks(content: Content) -> Iterator[Chunk]:
     position = 8
     while len(header := content.span(position, 8)) == 8 and header[4:].isalpha():
         length, kind = struct.unpack(">I4s", header)
-        yield Part(kind, position, position + length + 12)
+        yield Chunk(kind, position, position + length + 12)
         if kind == b"IEND":
             return
         position += length + 12
 
 
-def jpeg_segments(content: Content, start: int = 0) -> Iterator[Part]:
+def jpeg_segments(content: Content, start: int = 0) -> Iterator[Chunk]:
     """Those of the picture at `start`, up to and including the header of its first scan."""
     position = start + 2
     while len(header := content.span(position, 4)) == 4 and header[0] == 0xFF:
         _, kind, length = struct.unpack(">ccH", header)
-        yield Part(kind, position, position + length + 2)
+        yield Chunk(kind, position, position + length + 2)
         if kind == JPEG_SCAN:
             return
         position += length + 2
@@ -96,12 +96,12 @@ def avi_end(content: Content, start: int) -> int:
     return end
 
 
-def _mp4_boxes(content: Content, position: int) -> Iterator[Part]:
+def _mp4_boxes(content: Content, position: int) -> Iterator[Chunk]:
     while len(header := content.span(position, 8)) == 8:
         size, kind = struct.unpack(">I4s", header)
         if size == MP4_LARGE_SIZE:
             size = int.from_bytes(content.span(position + 8, 8))
-        yield Part(kind, position, position + size)
+        yield Chunk(kind, position, position + size)
         if size < len(header):
             return
         position += size

@@ -11,12 +11,12 @@ from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from asciicam.errors import AsciicamError
-from asciicam.sources import formats
-from asciicam.sources.base import Notify, Source
+from asciicam.sources import probe
 from asciicam.sources.deferred import Deferred
-from asciicam.sources.inputs import Refused
-from asciicam.sources.routes.content import Content, KeptContent, Route
-from asciicam.sources.routes.local import FileRoute, open_local
+from asciicam.sources.io.content import Content, KeptContent, Route
+from asciicam.sources.io.local import FileRoute, open_local
+from asciicam.sources.lists import Refused
+from asciicam.sources.source import Notify, Source
 
 URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
@@ -34,27 +34,27 @@ def open_source(name: str, notify: Notify) -> Source:
 
 
 def _open_url(url: str, notify: Notify) -> Source:
-    from asciicam.sources.routes import urls
+    from asciicam.sources.io import urls
 
     url = urls.checked(url, urls.WEB_SCHEMES + urls.RTSP_SCHEMES)
     if url.startswith(urls.RTSP_SCHEMES):
-        from asciicam.sources.video.rtsp import RtspMedium
-        from asciicam.sources.video.source import Video
+        from asciicam.sources.streaming.rtsp import RtspMedium
+        from asciicam.sources.video.video import VideoSource
 
-        video = Video(RtspMedium(url), notify)
+        video = VideoSource(RtspMedium(url), notify)
         return Deferred(video.name, video.checked, video.close)
-    from asciicam.sources.routes.web import WebRoute
+    from asciicam.sources.io.http import WebRoute
 
     route = WebRoute(url)
     return Deferred(route.name, partial(_open_web, url, route, notify), route.close)
 
 
 def _open_web(url: str, route: Route, notify: Notify) -> Source:
-    from asciicam.sources.routes.web import Forbidden
+    from asciicam.sources.io.http import Forbidden
 
     try:
         return _open_route(route, notify)
-    except formats.WebPage:
+    except probe.WebPage:
         return _open_page(url, notify)
     except Forbidden:
         # With no content to go by, an address that names no file is taken for a page.
@@ -65,7 +65,7 @@ def _open_web(url: str, route: Route, notify: Notify) -> Source:
 
 
 def _open_page(url: str, notify: Notify) -> Source:
-    from asciicam.sources.sites.opening import open_page
+    from asciicam.sources.streaming.sites import open_page
 
     return open_page(url, partial(_open_route, notify=notify), notify)
 
@@ -81,13 +81,13 @@ def _open_route(route: Route, notify: Notify) -> Source:
 
 def _open_content(route: Route, content: Content, held: ExitStack, notify: Notify) -> Source:
     """A source that needs the route and its content later empties `held`."""
-    found = formats.identify(content)
-    if found not in formats.FOR_FFMPEG:
-        from asciicam.sources.picture import open_picture
+    found = probe.identify(content)
+    if found not in probe.FOR_FFMPEG:
+        from asciicam.sources.picture.picture import open_picture
 
         if picture := open_picture(content, found, held, notify):
             return picture
-    from asciicam.sources.video.opening import open_video
+    from asciicam.sources.video.bytestream import open_video
 
     video = open_video(route, content, found, notify)
     held.pop_all()

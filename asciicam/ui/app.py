@@ -11,21 +11,22 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from asciicam.convert.signals import STOP_SIGNALS, exit_status
-from asciicam.playback.capture import Capture
 from asciicam.playback.session import Session
+from asciicam.playback.sinks.capture import Capture
 from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Rendered
-from asciicam.ui import bars, keys
-from asciicam.ui.adapter import TerminalApp
-from asciicam.ui.canvas import Canvas
+from asciicam.signals import STOP_SIGNALS, exit_status
+from asciicam.ui import keys
 from asciicam.ui.controls import Controls
-from asciicam.ui.help import HelpPanel
 from asciicam.ui.messages import Messages
-from asciicam.ui.painter import Painter
 from asciicam.ui.remote import Remote
-from asciicam.ui.reports import Report
-from asciicam.ui.scene import Stage
+from asciicam.ui.stage import Stage
+from asciicam.ui.terminal.adapter import TerminalApp
+from asciicam.ui.terminal.painter import Painter
+from asciicam.ui.terminal.reports import Report
+from asciicam.ui.widgets import bars
+from asciicam.ui.widgets.canvas import Canvas
+from asciicam.ui.widgets.help import HelpPanel
 from asciicam.ui.zoom import Zoom
 
 BAR_ROWS = 2
@@ -66,8 +67,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self.help = HelpPanel(self.output.unicode)
         self._messages = messages
         self._painter = Painter(self.stage.scene, self.write_to_terminal, self.call_soon)
-        self._status = bars.StatusLine(session, self.zoom, self.output.unicode)
-        self._hints = bars.HintLine(session, self.zoom, self.output.unicode)
+        self._status = bars.StatusBar(session, self.zoom, self.output.unicode)
+        self._hints = bars.HintBar(session, self.zoom, self.output.unicode)
         self._last_frame: Rendered | None = None
         self._last_caption = ""
 

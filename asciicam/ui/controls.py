@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import TypeVar, get_args
 
-from asciicam.options import MAX_COLS, MAX_DETAIL, MAX_ROWS, MIN_COLS, PAINTING_STYLES, Depth, Style
+from asciicam.options import MAX_COLS, MAX_DETAIL, MAX_ROWS, MIN_COLS, PAINTING_STYLES, SHIPPED_MODELS, Depth, StyleName
 from asciicam.playback.session import Session
 from asciicam.playback.worker import RenderWorker
-from asciicam.render.models import SHIPPED
 from asciicam.render.settings import Settings
-from asciicam.ui.reports import Report
+from asciicam.ui.terminal.reports import Report
 
 # The worker shrinks any box to what fits.
 FIT_COLS = MAX_COLS
@@ -29,7 +28,7 @@ class Controls:
         self._session = session
         self._depth = depth  # of the colour that can be turned on
         self._overrides = overrides  # from the command line, which overrules the terminal
-        self._models = list(dict.fromkeys([self._worker.renderer.model, *SHIPPED]))
+        self._models = list(dict.fromkeys([self._worker.renderer.model, *SHIPPED_MODELS]))
 
     @property
     def _worker(self) -> RenderWorker:
@@ -59,14 +58,14 @@ class Controls:
 
     def next_style(self) -> None:
         self.touring = False
-        self._worker.adjust(style=_after(self._worker.renderer.style, get_args(Style)))
+        self._worker.adjust(style=_after(self._worker.renderer.style, get_args(StyleName)))
 
     def continue_tour(self) -> None:
         renderer = self._worker.renderer
         if self.touring and not self._session.player.transport.paused:
-            style = _after(renderer.style, get_args(Style))
+            style = _after(renderer.style, get_args(StyleName))
             while style in PAINTING_STYLES and renderer.color == "none":  # it would only look like another
-                style = _after(style, get_args(Style))
+                style = _after(style, get_args(StyleName))
             self._worker.adjust(style=style)
 
     def next_network(self) -> None:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
-from asciicam.render.frame import TextFrame
+from asciicam.render.text.frame import TextFrame
 
 DOTS_ACROSS = 2
 DOTS_DOWN = 4

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.binding import Binding
 
-from asciicam.convert.signals import exit_status
+from asciicam.signals import exit_status
 from asciicam.ui.zoom import KEY_STEP, PAN_SHARE
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from asciicam.errors import AsciicamError
 from asciicam.playback.session import Session
-from asciicam.sources.base import Notify
+from asciicam.sources.source import Notify
 from asciicam.ui.zoom import BOTTOM, PAGE_SHARE, TOP, Zoom
 
 PAGE_SECONDS = 60

@@ -10,8 +10,8 @@ from rich.style import Style
 from textual.strip import Strip
 
 from asciicam.arrays import Array
-from asciicam.render.ansi import SPACE
-from asciicam.render.frame import TextFrame
+from asciicam.render.text.ansi import SPACE
+from asciicam.render.text.frame import TextFrame
 
 CACHED_STYLES = 8192  # about a large frame's worth of colours
 OWN = -1  # in place of a colour: the widget's

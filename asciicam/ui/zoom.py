@@ -10,7 +10,7 @@ import numpy as np
 from asciicam.arrays import Array, Size
 from asciicam.options import MAX_ZOOM
 from asciicam.playback.session import Session
-from asciicam.render.framing import Framing, framing
+from asciicam.render.viewport import Framing, framing
 
 KEY_STEP = 2**0.5
 WHEEL_STEP = 2**0.25

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from asciicam import AsciicamError, Renderer
-from tests.media import asciicam, disc
+from tests.support.media import asciicam, disc
 from trainer.data.outlined import SCENES, Outlined
 from trainer.data.scenes import KINDS, artwork
 from trainer.data.scenes.canvas import Canvas

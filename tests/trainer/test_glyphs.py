@@ -18,10 +18,10 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from asciicam import AsciicamError, Renderer
 from asciicam.options import PRINTABLE
-from asciicam.outputs.typeface import BUNDLED_FONT, atlas
-from asciicam.render.models import MODELS
+from asciicam.outputs.raster.fonts import BUNDLED_FONT, atlas
+from asciicam.render.catalogue import MODELS
 from benchmarks import scoring
-from tests.media import asciicam, disc
+from tests.support.media import asciicam, disc
 from trainer import commands
 from trainer.arguments import parse
 from trainer.data import fonts, pictures

@@ -9,7 +9,7 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.options import PRINTABLE
-from asciicam.render.tiles import Geometry
+from asciicam.render.networks.tiles import Geometry
 
 NEIGHBOURS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
 SWEEPS = 4

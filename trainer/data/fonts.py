@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.options import PRINTABLE
-from asciicam.outputs.typeface import BUNDLED_FONT, lacking
+from asciicam.outputs.raster.fonts import BUNDLED_FONT, lacking
 from trainer.parallel import on_all_cores
 
 PACKAGED = Path(str(files("matplotlib"))) / "mpl-data/fonts/ttf"

@@ -10,11 +10,11 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.options import PRINTABLE
-from asciicam.outputs.typeface import atlas
+from asciicam.outputs.raster.fonts import atlas
 from asciicam.render.image import scale
-from asciicam.render.metadata import Metadata
+from asciicam.render.networks.metadata import Metadata
+from asciicam.render.networks.tiles import Geometry
 from asciicam.render.styles import painted
-from asciicam.render.tiles import Geometry
 from trainer.data.fitter import Blur, Fitter
 
 CELL = (4, 8)

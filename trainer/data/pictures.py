@@ -11,7 +11,7 @@ from PIL import Image
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from asciicam.sources.picture import load_picture
+from asciicam.sources.picture.picture import load_picture
 
 WIDTH = 640
 HEIGHT = 384

@@ -14,10 +14,11 @@ from rich.console import Console
 from rich.table import Table
 
 from asciicam.arrays import Array
-from asciicam.outputs.raster import rasterise
-from asciicam.render.frame import TextFrame
-from asciicam.render.metadata import Metadata
-from asciicam.render.models import MODELS, SHIPPED
+from asciicam.options import SHIPPED_MODELS
+from asciicam.outputs.raster.raster import rasterise
+from asciicam.render.catalogue import MODELS
+from asciicam.render.networks.metadata import Metadata
+from asciicam.render.text.frame import TextFrame
 from trainer import storage
 from trainer.data import pictures
 from trainer.data.dataset import Dataset
@@ -64,7 +65,7 @@ def _contenders(dataset: Dataset, epochs: int, folder: Path) -> Iterator[tuple[s
         yield name, trained(design, dataset, epochs, folder / _slug(name))
     if dataset.about.drawing:
         style = Metadata.decode(dataset.about.drawing).style
-        for name in SHIPPED:
+        for name in SHIPPED_MODELS:
             if (MODELS / f"{name}-{style}.onnx").exists():
                 yield f"{name} (shipped)", recogniser.load(name, style)
 

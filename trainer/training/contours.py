@@ -7,8 +7,8 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.inference.devices import Session
-from asciicam.render import finder
-from asciicam.render.thinning import thin
+from asciicam.render.networks import finder
+from asciicam.render.styles.thinning import thin
 from trainer.data.outlined import SCENES, Outlined
 
 REACH = 2  # pixels between a found line and a known one that it may stand for

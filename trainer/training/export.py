@@ -13,9 +13,9 @@ from onnx import helper, numpy_helper
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from asciicam.render import finder
-from asciicam.render.metadata import Metadata, encode
-from asciicam.render.models import open_network
+from asciicam.render.catalogue import open_network
+from asciicam.render.networks import finder
+from asciicam.render.networks.metadata import Metadata, encode
 from trainer.data.dataset import FINDER
 from trainer.data.recipes import scenes
 from trainer.training import unet, unet_onnx

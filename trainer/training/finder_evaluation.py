@@ -8,7 +8,8 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from asciicam.inference.devices import Session
-from asciicam.render import finder, models
+from asciicam.render import catalogue
+from asciicam.render.networks import finder
 from trainer.data.dataset import Dataset
 from trainer.data.outlined import Outlined, OutlinedSet
 from trainer.training import contours, plots
@@ -24,8 +25,8 @@ def session_of(model: Run | str) -> Session:
         from trainer.training import unet_onnx
 
         return unet_onnx.session(model.load_model())
-    network = models.load(model, (finder.ROLE,), "cpu")
-    if not models.first_from(model, [network]):
+    network = catalogue.load(model, (finder.ROLE,), "cpu")
+    if not catalogue.first_from(model, [network]):
         raise AsciicamError(f"{model} has no line finder; name a data set of tiles with --data")
     return network.placement.session
 

@@ -7,7 +7,7 @@ import numpy as np
 from keras import ops
 
 from asciicam.arrays import Array
-from asciicam.render.finder import BLOCK
+from asciicam.render.networks.finder import BLOCK
 from trainer.data.outlined import OutlinedSet
 from trainer.data.views import Sampler, with_noise
 from trainer.training import contours, unet, unet_onnx

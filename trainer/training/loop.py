@@ -12,8 +12,8 @@ import numpy as np
 from rich.console import Console
 from rich.progress import Progress
 
-from asciicam.convert.read_ahead import read_ahead
 from asciicam.errors import AsciicamError
+from asciicam.threads import read_ahead
 from trainer import storage
 from trainer.data.dataset import FINDER, Dataset
 from trainer.data.outlined import OutlinedSet

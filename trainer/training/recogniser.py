@@ -8,8 +8,9 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from asciicam.render.classifier import Classifier
-from asciicam.render.models import MODELS, SHIPPED, open_network
+from asciicam.options import SHIPPED_MODELS
+from asciicam.render.catalogue import MODELS, open_network
+from asciicam.render.networks.classifier import Classifier
 from trainer.data.dataset import FINDER
 from trainer.training import batches
 from trainer.training.run import Run
@@ -24,7 +25,7 @@ class Recogniser(NamedTuple):
 
 def load(name: str, style: str = "lines") -> Recogniser:
     """An ONNX file, or the name of a shipped model."""
-    path = MODELS / f"{name}-{style}.onnx" if name in SHIPPED else Path(name)
+    path = MODELS / f"{name}-{style}.onnx" if name in SHIPPED_MODELS else Path(name)
     network = open_classifier(path)
     shape = None if network.resizes else network.metadata.geometry.tile_shape
 

@@ -9,7 +9,7 @@ import numpy as np
 from keras import layers
 
 from asciicam.arrays import Array
-from asciicam.render.finder import BLOCK, LUMA_MARGIN, network_inputs, planes
+from asciicam.render.networks.finder import BLOCK, LUMA_MARGIN, network_inputs, planes
 from trainer.data import pictures
 from trainer.data.scenes import scene
 

@@ -13,7 +13,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from asciicam.arrays import Array
 from asciicam.inference.devices import Session, on_cpu
-from asciicam.render.finder import BLOCK, COLOUR_CHANNELS, EVEN_ODDS, LEVELS_PER_LOGIT
+from asciicam.render.networks.finder import BLOCK, COLOUR_CHANNELS, EVEN_ODDS, LEVELS_PER_LOGIT
 from trainer.training import unet
 
 OPSET = 17

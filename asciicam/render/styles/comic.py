@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from asciicam.render import ink, palette
-from asciicam.render.cells import Cells
 from asciicam.render.image import scale
-from asciicam.render.styles.base import Choices, View
+from asciicam.render.styles import ink
 from asciicam.render.styles.lines import Lines
+from asciicam.render.styles.style import Choices, Held
+from asciicam.render.text import palette
+from asciicam.render.text.cells import Cells
 
 # Colours are averaged with those nearby that are alike, which flattens a surface and keeps its border.
 FLATTENING_REACH = 2  # cells to each side, and half cells up and down
@@ -26,19 +27,19 @@ class Comic(Lines):
     WITHOUT_COLOUR = "lines"
     fades = False  # a faint line would be lost on a colour
 
-    def colour(self, choices: Choices, view: View) -> Cells:
-        assert view.colours is not None
-        flattened = cv2.bilateralFilter(view.colours, 2 * FLATTENING_REACH + 1, FLATTENING_LEVELS, FLATTENING_REACH)
-        grounds = cv2.LUT(ink.saturated(scale(flattened, view.grid), SATURATION), _LIFT)
-        if view.opacity is not None:
-            grounds = ink.faded(grounds, view.opacity, self.settings.on_paper)
+    def colour(self, choices: Choices, held: Held) -> Cells:
+        assert held.colours is not None
+        flattened = cv2.bilateralFilter(held.colours, 2 * FLATTENING_REACH + 1, FLATTENING_LEVELS, FLATTENING_REACH)
+        grounds = cv2.LUT(ink.saturated(scale(flattened, held.grid), SATURATION), _LIFT)
+        if held.opacity is not None:
+            grounds = ink.faded(grounds, held.opacity, self.settings.on_paper)
         shown = grounds if self.settings.color == "truecolor" else palette.shown(grounds, self.settings.color)
         is_dark = cv2.cvtColor(shown, cv2.COLOR_RGB2GRAY) < DARKEST_UNDER_DARK_PEN
         cells = Cells(self._codes.take(choices.glyphs), _PENS.take(is_dark.view(np.uint8), axis=0), ink.opaque(grounds))
-        if view.opacity is None:
+        if held.opacity is None:
             return cells
         return ink.cleared(
-            cells, view.opacity < ink.HALF_OPAQUE, scale(view.colours, view.grid), self.settings.on_paper
+            cells, held.opacity < ink.HALF_OPAQUE, scale(held.colours, held.grid), self.settings.on_paper
         )
 
 

@@ -7,16 +7,17 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
-from asciicam.render import finder, ink
-from asciicam.render.bars import SOFT_EDGE, Box
-from asciicam.render.cells import Cells
-from asciicam.render.classifier import Classifier
-from asciicam.render.exposure import Exposure, quantiles
-from asciicam.render.finder import Finder
 from asciicam.render.image import LARGEST_SPRITE, scale
+from asciicam.render.networks import finder
+from asciicam.render.networks.classifier import Classifier
+from asciicam.render.networks.finder import Finder
 from asciicam.render.settings import Settings
-from asciicam.render.styles.base import Choices, Lighting, Loader, Prepared, Style, View
-from asciicam.render.thinning import thin
+from asciicam.render.styles import ink
+from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
+from asciicam.render.styles.thinning import thin
+from asciicam.render.temporal.exposure import Exposure, quantiles
+from asciicam.render.temporal.letterbox import SOFT_EDGE, Box
+from asciicam.render.text.cells import Cells
 
 # Pixels across a cell for the finder, up to so many columns. On a small grid thin strokes would fade
 # away, and on a large one things would outgrow its view.
@@ -70,35 +71,35 @@ class Lines(Style):
             across = max(FEWEST_PIXELS_ACROSS, min(across, round(MOST_ENLARGEMENT * picture[0] / cols)))
         return (across * cols, 2 * across * rows), (cols, 2 * rows)
 
-    def meter(self, view: View, exposure: Exposure) -> Lighting:
+    def meter(self, held: Held, exposure: Exposure) -> Lighting:
         """The gain, and the lift of the shadows."""
-        assert view.colours is not None
-        [highlights] = quantiles(view.colours[::2].reshape(-1, view.colours[0].size), HIGHLIGHTS)
+        assert held.colours is not None
+        [highlights] = quantiles(held.colours[::2].reshape(-1, held.colours[0].size), HIGHLIGHTS)
         wanted = min(max(WHITE / max(highlights, 1), 1), MOST_GAIN)
         gain = exposure.follow("gain", wanted, GAIN_SLACK * wanted)
-        sample = view.luma[SAMPLED] * np.float32(wanted)
+        sample = held.luma[SAMPLED] * np.float32(wanted)
         in_shadow = np.count_nonzero((sample > BLACK_GROUND) & (sample < DEEP_SHADOW)) / sample.size
         lift = exposure.follow("lift", float(np.interp(in_shadow, SHADOW_SHARES, [0, MOST_LIFT])), LIFT_SLACK)
         # Together they may not raise the noise in the darkest parts by more than gain alone may.
         return gain, min(lift, MOST_GAIN / gain - 1)
 
-    def prepare(self, view: View, lighting: Lighting) -> Prepared:
-        assert view.colours is not None
-        strength = self._finder.strength(*_brightened(view.luma, view.colours, *lighting))
+    def prepare(self, held: Held, lighting: Lighting) -> Prepared:
+        assert held.colours is not None
+        strength = self._finder.strength(*_brightened(held.luma, held.colours, *lighting))
         strength = cv2.subtract(strength, _off_centre(*strength.shape))
-        if view.between_bars:
-            _erase_rim(strength, view.between_bars)
-        lines = thin(_resized(strength, self.geometry.pixels(view.grid)), self._continues, self._starts)
+        if held.between_bars:
+            _erase_rim(strength, held.between_bars)
+        lines = thin(_resized(strength, self.geometry.pixels(held.grid)), self._continues, self._starts)
         return Prepared(lines, strength)
 
-    def outdated(self, new: Prepared, old: Prepared, view: View, relit: bool) -> Array | None:
-        if view.changed.all() or new.evidence is None or old.evidence is None:
+    def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
+        if held.changed.all() or new.evidence is None or old.evidence is None:
             return None
         could_be_line = cv2.max(new.evidence, old.evidence) > self._continues
         difference = cv2.absdiff(new.evidence, old.evidence) * could_be_line.view(np.uint8)
-        differs: Array = _strongest(difference, view.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
+        differs: Array = _strongest(difference, held.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
         # The finder sees far, so a movement shakes the lines of still things all around it.
-        return differs if relit else differs & view.changed
+        return differs if relit else differs & held.changed
 
     def choose(self, prepared: Prepared, cells: Array, progress: Progress) -> Choices:
         glyphs = self._classify_marked(prepared.plane, cells, progress)
@@ -108,9 +109,9 @@ class Lines(Style):
         rows, cols = cells.shape
         return Choices(glyphs, self._ink_levels.take(_strongest(prepared.evidence, (cols, rows))))
 
-    def colour(self, choices: Choices, view: View) -> Cells:
-        assert view.colours is not None
-        inks = ink.legible(scale(view.colours, view.grid), self.settings.on_paper)
+    def colour(self, choices: Choices, held: Held) -> Cells:
+        assert held.colours is not None
+        inks = ink.legible(scale(held.colours, held.grid), self.settings.on_paper)
         if choices.strengths is not None:
             inks = ink.faded(inks, choices.strengths, self.settings.on_paper)
         return Cells(self._codes.take(choices.glyphs), inks)

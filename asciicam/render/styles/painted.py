@@ -5,12 +5,13 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.inference.batches import Progress
-from asciicam.render import ink, palette
-from asciicam.render.cells import Cells
-from asciicam.render.classifier import Classifier
 from asciicam.render.image import scale
+from asciicam.render.networks.classifier import Classifier
 from asciicam.render.settings import Settings
-from asciicam.render.styles.base import Choices, Lighting, Loader, Prepared, Style, View
+from asciicam.render.styles import ink
+from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
+from asciicam.render.text import palette
+from asciicam.render.text.cells import Cells
 
 ROLE = "painted"
 
@@ -41,11 +42,11 @@ class Painted(Style):
         self._coverage = np.array(metadata.tones, np.float32) / (2 if settings.spaced else 1)
         self._densest = int(np.argmax(self._coverage * self._allowed))
 
-    def prepare(self, view: View, lighting: Lighting) -> Prepared:
-        return Prepared(view.luma)
+    def prepare(self, held: Held, lighting: Lighting) -> Prepared:
+        return Prepared(held.luma)
 
-    def outdated(self, new: Prepared, old: Prepared, view: View, relit: bool) -> Array | None:
-        return None if view.changed.all() else view.changed
+    def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
+        return None if held.changed.all() else held.changed
 
     def choose(self, prepared: Prepared, cells: Array, progress: Progress) -> Choices:
         """The strengths are contrasts: by how many levels each ink is lighter than its background."""
@@ -58,24 +59,24 @@ class Painted(Style):
         visible = np.abs(contrasts) >= FAINTEST[self.settings.color]
         return Choices(glyphs * visible, contrasts.clip(-BOLDEST, BOLDEST) * visible)
 
-    def colour(self, choices: Choices, view: View) -> Cells:
+    def colour(self, choices: Choices, held: Held) -> Cells:
         glyphs, contrasts = choices
-        assert view.colours is not None and contrasts is not None
+        assert held.colours is not None and contrasts is not None
         on_paper = self.settings.on_paper
-        if view.opacity is None:
-            means = _with_luma(view.colours, scale(view.luma, view.grid))
+        if held.opacity is None:
+            means = _with_luma(held.colours, scale(held.luma, held.grid))
         else:
-            means = ink.faded(view.colours, view.opacity, on_paper)
+            means = ink.faded(held.colours, held.opacity, on_paper)
         inks, grounds = _either_side(means, contrasts, self._coverage.take(glyphs))
         if self.settings.color != "truecolor":
             glyphs, inks = self._mixed(glyphs, inks, grounds)
-        if view.opacity is None:
+        if held.opacity is None:
             return Cells(self._codes.take(glyphs), inks, ink.opaque(grounds))
         # What is opaque counts as lighter than what is not, so a darker glyph would draw the hole.
-        outline = np.where(contrasts > 0, choices.glyphs, self._densest * (view.opacity >= ink.HALF_OPAQUE))
-        clear = view.opacity < PAINTED_FROM
+        outline = np.where(contrasts > 0, choices.glyphs, self._densest * (held.opacity >= ink.HALF_OPAQUE))
+        clear = held.opacity < PAINTED_FROM
         glyphs = np.where(clear, outline, glyphs)
-        return ink.cleared(Cells(self._codes.take(glyphs), inks, ink.opaque(grounds)), clear, view.colours, on_paper)
+        return ink.cleared(Cells(self._codes.take(glyphs), inks, ink.opaque(grounds)), clear, held.colours, on_paper)
 
     def _mixed(self, glyphs: Array, inks: Array, grounds: Array) -> tuple[Array, Array]:
         """With few colours, each ink makes up for what its background lacks, and a flat cell needs a glyph for that."""

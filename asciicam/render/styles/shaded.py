@@ -7,13 +7,13 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.inference.batches import Progress
-from asciicam.render import ink
-from asciicam.render.cells import Cells
-from asciicam.render.classifier import Classifier
-from asciicam.render.exposure import Exposure, quantiles
 from asciicam.render.image import scale, shrink
+from asciicam.render.networks.classifier import Classifier
 from asciicam.render.settings import Settings
-from asciicam.render.styles.base import Choices, Lighting, Loader, Prepared, Style, View
+from asciicam.render.styles import ink
+from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
+from asciicam.render.temporal.exposure import Exposure, quantiles
+from asciicam.render.text.cells import Cells
 
 # Exposure
 CLIPPED = 0.01  # of the picture, at each end of its range
@@ -60,15 +60,15 @@ class Shaded(Style):
         self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), SPACES_TONE)
         self.tones_in_colour = len(self._glyph_tones) > 0
 
-    def meter(self, view: View, exposure: Exposure) -> Lighting:
-        return _black_and_range(shrink(view.luma, 4), exposure)
+    def meter(self, held: Held, exposure: Exposure) -> Lighting:
+        return _black_and_range(shrink(held.luma, 4), exposure)
 
-    def prepare(self, view: View, lighting: Lighting) -> Prepared:
+    def prepare(self, held: Held, lighting: Lighting) -> Prepared:
         black, span = lighting
-        return Prepared(_shade(view.luma, black, span, CURVES[self.classifier.role], self.settings.detail))
+        return Prepared(_shade(held.luma, black, span, CURVES[self.classifier.role], self.settings.detail))
 
-    def outdated(self, new: Prepared, old: Prepared, view: View, relit: bool) -> Array | None:
-        if view.motion >= CALM:
+    def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
+        if held.motion >= CALM:
             return None
         return self.geometry.touched((cv2.absdiff(new.plane, old.plane) > TOLERANCE).view(np.uint8))
 
@@ -80,13 +80,13 @@ class Shaded(Style):
         tones = scale(prepared.plane, (cols, rows))
         return Choices(glyphs * (tones >= INVISIBLE), tones)
 
-    def colour(self, choices: Choices, view: View) -> Cells:
-        assert view.colours is not None
+    def colour(self, choices: Choices, held: Held) -> Cells:
+        assert held.colours is not None
         glyphs, tones = choices
         if tones is None:
-            inks = ink.legible(view.colours, self.settings.on_paper)
+            inks = ink.legible(held.colours, self.settings.on_paper)
         else:
-            inks = ink.toned(view.colours, tones, self._glyph_tones.take(glyphs), self.settings.on_paper)
+            inks = ink.toned(held.colours, tones, self._glyph_tones.take(glyphs), self.settings.on_paper)
         return Cells(self._codes.take(glyphs), inks)
 
 

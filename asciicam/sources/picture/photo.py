@@ -7,10 +7,9 @@ from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window
 from asciicam.sources import layouts
-from asciicam.sources.base import check_size, surplus
-from asciicam.sources.picture.pillow import damaged, open_image
-from asciicam.sources.picture.pixels import read_pixels, shown_size
-from asciicam.sources.routes.content import Content, MemoryContent
+from asciicam.sources.io.content import Content, MemoryContent
+from asciicam.sources.picture.decode import damaged, open_image, read_pixels, shown_size
+from asciicam.sources.source import check_size, surplus
 
 JPEG_SHRINKS = (8, 4, 2, 1)  # a JPEG can be decoded at these fractions of its size, which is quicker
 MAX_KEPT_BYTES = 256_000_000  # of a huge picture's file, which is kept to be decoded again for a zoom
@@ -46,7 +45,7 @@ class Photo(Image):
 
 
 def open_jpeg(content: Content) -> Photo | None:
-    """None if it is seen to be damaged, and so has to be decoded now, and perhaps mended."""
+    """None if it is seen to be damaged, and so has to be decoded now, and perhaps repaired."""
     try:
         picture = open_image(content, "Jpeg")
     except AsciicamError:

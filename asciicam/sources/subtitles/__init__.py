@@ -1,1 +1,1 @@
-"""Subtitles as plain text with times, from inside a video or from a file. Start reading at `choice.py`."""
+"""Subtitles as plain text with times, from inside a video or from a file. Start reading at `subtitles.py`."""

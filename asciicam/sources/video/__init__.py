@@ -1,1 +1,1 @@
-"""Video and its sound, decoded by FFmpeg. Start reading at `source.py`."""
+"""Video and its sound, decoded by FFmpeg. Start reading at `video.py`."""

@@ -12,8 +12,8 @@ from av.container import InputContainer
 
 from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
-from asciicam.sources.routes.arrivals import TimedContent
-from asciicam.sources.routes.content import Cursor
+from asciicam.sources.io.arrivals import TimedContent
+from asciicam.sources.io.content import Cursor
 from asciicam.sources.video.parts import Watched
 
 OPTIONS = {

@@ -8,7 +8,7 @@ from av.container import InputContainer
 
 from asciicam.sources.video import streams
 from asciicam.sources.video.container import Container
-from asciicam.sources.video.timeline import LEAP_SECONDS, ArrivalClock, Breaks, Timed, Timeline
+from asciicam.sources.video.timestamps import LEAP_SECONDS, ArrivalClock, Breaks, Retimer, Timed
 
 MAX_READ_ERRORS = 100
 # Recordings in these formats are joined by putting one file after another. They state no duration: FFmpeg takes
@@ -44,11 +44,11 @@ class Demuxer:
         self._shift = container.begins_at - self.origin
         self._others_reached = 0.0  # by the streams that are not played, which count in the duration too
         self._clock = ArrivalClock(self.usual_gap) if container.timed_content and self._has_no_clock() else None
-        self.timeline = Timeline(self._shift, self._breaks(container.joined))
+        self.retimer = Retimer(self._shift, self._breaks(container.joined))
 
     @property
     def reached(self) -> float:
-        return max(self.timeline.reached, self._others_reached)
+        return max(self.retimer.reached, self._others_reached)
 
     @property
     def timed_by_arrival(self) -> bool:
@@ -62,13 +62,13 @@ class Demuxer:
     def seek(self, time: float) -> None:
         """Go to a key frame, which most formats can promise to be no later than `time`."""
         self.container.input.seek(int((time - self._shift) / (self._ticks[self.video.index] or 1)), stream=self.video)
-        self.timeline = Timeline(self._shift, self._breaks(joined=False))
+        self.retimer = Retimer(self._shift, self._breaks(joined=False))
 
     def seek_byte(self, position: int, shift: float | None = None, joined: bool = False) -> None:
         """For formats that can be read from anywhere. `shift` is that of the recording there, if not the first."""
         self.container.input.seek(position, unsupported_byte_offset=True)
         self.late_frames = 0
-        self.timeline = Timeline(self._shift if shift is None else shift, self._breaks(joined))
+        self.retimer = Retimer(self._shift if shift is None else shift, self._breaks(joined))
 
     def packets(self) -> Iterator[Timed]:
         chosen = {stream.index for stream in (self.video, self.audio) if stream is not None}
@@ -84,7 +84,7 @@ class Demuxer:
             elif self._clock and self.container.timed_content:
                 yield self._clock.place(packet, self.container.timed_content.arrival(packet.pos or 0))
             else:
-                yield self.timeline.place(packet, tick, self.usual_gap if packet.stream is self.video else 0.0)
+                yield self.retimer.place(packet, tick, self.usual_gap if packet.stream is self.video else 0.0)
 
     def _undamaged_packets(self) -> Iterator[Any]:
         for _ in range(MAX_READ_ERRORS):

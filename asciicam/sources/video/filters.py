@@ -9,7 +9,7 @@ import numpy as np
 from av import VideoFrame
 from av.filter import Graph
 
-from asciicam.sources.video.image import Orientation
+from asciicam.sources.video.scaling import Orientation
 
 
 class Decoded(NamedTuple):

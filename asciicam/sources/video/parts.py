@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from asciicam.sources import layouts
-from asciicam.sources.routes.content import CHUNK_BYTES, Content
+from asciicam.sources.io.content import CHUNK_BYTES, Content
 
 MEASURED_BYTES = 200_000_000  # a file of up to this size may be read through at once, to find its joins
 # Shares of the file that are sampled for joins. They are uneven, or equal parts could all be hit alike.

@@ -5,7 +5,7 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 
 from asciicam.errors import AsciicamError, printable
-from asciicam.sources.base import check_size
+from asciicam.sources.source import check_size
 
 UNDETERMINED = "und"  # among the codes of languages
 LONGEST_LABEL = 60

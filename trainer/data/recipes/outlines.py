@@ -9,8 +9,8 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.options import PRINTABLE
-from asciicam.render.metadata import Metadata
-from asciicam.render.tiles import Geometry
+from asciicam.render.networks.metadata import Metadata
+from asciicam.render.networks.tiles import Geometry
 from trainer.data import fonts
 from trainer.data.dataset import Dataset, Description, Examples
 

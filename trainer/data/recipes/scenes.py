@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from asciicam.arrays import Array
-from asciicam.options import Depth, Style
+from asciicam.options import Depth, StyleName
 from asciicam.render.image import ArrayImage
-from asciicam.render.metadata import Metadata
+from asciicam.render.networks.metadata import Metadata
 from asciicam.render.renderer import Renderer
 from asciicam.render.styles import painted
 from trainer.data import pictures
@@ -24,7 +24,7 @@ SCENE_SIZE = (400, 240)
 PHOTO_SHARE = 0.6
 TILES_PER_PICTURE = 1000
 # The viewer's settings under which each kind of network draws.
-SETTINGS: dict[str, tuple[Style, Depth]] = {
+SETTINGS: dict[str, tuple[StyleName, Depth]] = {
     "lines": ("lines", "none"),
     "shaded": ("shaded", "none"),
     "shaded-colour": ("shaded", "truecolor"),

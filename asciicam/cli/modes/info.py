@@ -1,0 +1,86 @@
+"""`asciicam --info`."""
+
+import os
+import platform
+from argparse import Namespace
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+import av
+import cv2
+import onnxruntime
+
+from asciicam.cli import config
+from asciicam.cli.arguments import grammar
+from asciicam.errors import printable
+from asciicam.options import SHIPPED_MODELS, Device
+from asciicam.render.catalogue import files, open_network
+from asciicam.sources.camera import discovery
+from asciicam.ui.terminal import environment
+
+# Each by the package that only it brings.
+EXTRAS = {
+    "cuda": "nvidia-cudnn-cu13",
+    "webgpu": "onnxruntime-ep-webgpu",
+    "virtual-camera": "pyvirtualcam",
+    "sites": "yt-dlp",
+    "train": "tensorflow",
+}
+
+
+def describe(args: Namespace, output: int) -> str:
+    paths = [path for name in dict.fromkeys([*SHIPPED_MODELS, args.model]) for path in files(name)]
+    sections = {
+        "Versions": _versions(),
+        "Extras": [_extra(*each) for each in EXTRAS.items()],
+        "Defaults": [_defaults()],
+        "Models": _models(paths, args.device),
+        "Cameras": [f"{number}: {name}" for number, name in discovery.names().items()] or ["none found"],
+        "Terminal": _terminal(output),
+    }
+    return "\n".join(
+        f"{title}\n" + "".join(f"  {printable(line)}\n" for line in lines) for title, lines in sections.items()
+    )
+
+
+def _versions() -> list[str]:
+    return [
+        f"asciicam {version('asciicam')}, Python {platform.python_version()}, {platform.system()} {platform.machine()}",
+        f"ONNX Runtime {onnxruntime.__version__} (telemetry off), OpenCV {cv2.__version__},"
+        f" PyAV {av.__version__}, Textual {version('textual')}",
+    ]
+
+
+def _extra(name: str, package: str) -> str:
+    try:
+        return f"{name}: {package} {version(package)}"
+    except PackageNotFoundError:
+        return f"{name}: not installed"
+
+
+def _defaults() -> str:
+    file = config.path()
+    if not os.path.exists(file):  # noqa: PTH110 - a Path would raise under a folder that cannot be read
+        return f"{file} (not there; make it to set your own)"
+    keys = [name.replace("_", "-") for name in config.read(grammar())]
+    return f"{file} (sets {', '.join(keys) or 'nothing'})"
+
+
+def _models(paths: list[Path], device: Device) -> list[str]:
+    lines = []
+    reasons: dict[str, set[str]] = {}
+    for path in paths:
+        network = open_network(path, device)
+        size = f"{path.stat().st_size / 1000:,.0f} kB"
+        lines.append(f"{network.name} ({network.role}, {size}) runs on {network.device}")
+        for gpu, reason in network.placement.passed_over.items():
+            reasons.setdefault(f"{gpu}: {reason}", set()).add(network.name)
+    return lines + [f"{' and '.join(sorted(names))} not on {reason}" for reason, names in reasons.items()]
+
+
+def _terminal(output: int) -> list[str]:
+    if not environment.is_terminal(output):
+        return ["none: standard output is a pipe or a file"]
+    cols, rows = os.get_terminal_size(output)
+    colours = environment.colour_depth() if environment.wants_colour() else "none, because NO_COLOR is set"
+    return [f"{os.environ.get('TERM', 'unnamed')}, {cols}x{rows}, colours: {colours}"]

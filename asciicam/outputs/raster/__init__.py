@@ -1,0 +1,1 @@
+"""Text frames as pixels."""

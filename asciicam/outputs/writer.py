@@ -1,0 +1,137 @@
+"""What every file format provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, NamedTuple, Self
+
+import cv2
+import numpy as np
+
+from asciicam.arrays import Array
+from asciicam.options import Background
+from asciicam.render.text.frame import TextFrame
+from asciicam.sources.source import Notify, Sound
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    Payload = TypeVar("Payload", default=Any)
+else:
+    from typing import TypeVar
+
+    Payload = TypeVar("Payload")
+
+
+class Theme(NamedTuple):
+    """RGB colours, for formats that bring their own."""
+
+    paper: tuple[int, int, int]
+    ink: tuple[int, int, int]
+
+
+THEMES: dict[Background, Theme] = {
+    "dark": Theme(paper=(0, 0, 0), ink=(235, 235, 235)),
+    "light": Theme(paper=(255, 255, 255), ink=(20, 20, 20)),
+}
+
+
+def cell_colours(frame: TextFrame) -> tuple[Array, Array]:
+    """Each cell's ink and ground in RGB, with the theme's where the frame leaves them to the terminal."""
+    theme = THEMES[frame.background]
+    inks, backgrounds = frame.shown_colours(), frame.shown_backgrounds()
+    grounds = _filled(frame, theme.paper)
+    if backgrounds is not None:
+        cv2.copyTo(cv2.cvtColor(backgrounds, cv2.COLOR_RGBA2RGB), cv2.extractChannel(backgrounds, 3), grounds)
+    return _filled(frame, theme.ink) if inks is None else inks, grounds
+
+
+def _filled(frame: TextFrame, colour: tuple[int, int, int]) -> Array:
+    return np.tile(np.array(colour, np.uint8), (*frame.glyphs.shape, 1))
+
+
+class Destination(ABC):
+    """Where a writer's bytes go: a file or a pipe."""
+
+    @abstractmethod
+    def append(self, data: bytes, ending: bytes = b"", opening: bytes = b"") -> None:
+        """`ending` makes a whole file of what is there so far. The next call writes over it.
+
+        `opening` is then written over the file's first bytes, for a format that states its length there.
+        """
+
+    def rewrite(self, convert: Callable[[BinaryIO, BinaryIO], None]) -> None:  # noqa: B027
+        """Let `convert` copy the finished file into a better form. What has gone down a pipe stays as it is."""
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    """What the user may choose of the formats that are not plain text."""
+
+    height: int | None = None  # pixels
+    font: Path | None = None
+    transparent: bool = False
+
+    def checked(self) -> Self:
+        """A bad font is refused now, and not in the middle of a film."""
+        if self.font:
+            from asciicam.outputs.raster.fonts import checked_monospace
+
+            checked_monospace(self.font)
+        return self
+
+
+class Writer(ABC, Generic[Payload]):
+    """Writes frames so that the file plays at any moment. Its `with` block completes the file, unless a write failed.
+
+    Times are seconds from the file's start, and increase.
+    """
+
+    def __init__(
+        self,
+        destination: Destination,
+        title: str = "",
+        options: FileOptions | None = None,
+        notify: Notify = lambda _: None,
+    ) -> None:
+        self.destination = destination
+        self.title = title
+        self.options = options or FileOptions()
+        self.notify = notify
+        # The first frame settles these two.
+        self.has_sound = False
+        self.frame_seconds = 0.0  # the usual time from one frame to the next, if it is known
+        self.frames = 0  # written so far
+        self.end = 0.0  # until when the last of them shows
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if self.frames and not isinstance(error, OSError):
+            self._finish()
+
+    @abstractmethod
+    def prepare(self, frame: TextFrame) -> Payload:
+        """The work that owes nothing to other frames. Once the first is added, any thread may do it, in any order."""
+
+    def add_frame(self, frame: TextFrame, time: float = 0, duration: float = 0, payload: Payload | None = None) -> None:
+        """`duration` counts only if this turns out to be the last frame. `payload` is what `prepare` made of it."""
+        if not self.frames:
+            self._begin(frame)
+        self.end = time + duration
+        self._write_frame(frame, self.prepare(frame) if payload is None else payload, time)
+        self.frames += 1
+
+    def add_sound(self, sound: Sound) -> None:
+        """Formats without sound ignore it."""
+
+    def _begin(self, first: TextFrame) -> None:
+        """Settle what holds for the whole file."""
+
+    @abstractmethod
+    def _write_frame(self, frame: TextFrame, payload: Payload, time: float) -> None: ...
+
+    def _finish(self) -> None:
+        """Show the last frame until `end`, and complete the file. There is at least one frame."""

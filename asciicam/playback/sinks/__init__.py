@@ -1,0 +1,1 @@
+"""Where a player's frames go besides the screen: files and calls."""

@@ -1,0 +1,1 @@
+"""What is carried from frame to frame, to keep the picture steady."""

@@ -1,0 +1,1 @@
+"""A grid of characters and their colours, and its escape codes."""

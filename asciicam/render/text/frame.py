@@ -1,0 +1,115 @@
+"""A finished picture in text."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from asciicam.arrays import Array, Size
+from asciicam.options import Background, Depth
+from asciicam.render.text import ansi, palette
+from asciicam.render.text.ansi import SPACE, Paints
+
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions, RenderableType
+    from rich.measure import Measurement
+
+
+@dataclass(frozen=True, eq=False)
+class TextFrame:
+    """A grid of characters and their colours."""
+
+    glyphs: Array  # uint8 ASCII codes, (rows, cols)
+    colours: Array | None = None  # uint8 RGB, (rows, cols, 3); None for the terminal's own ink
+    depth: Depth = "truecolor"
+    background: Background = "dark"  # what it was drawn to be seen on
+    cell_aspect: float = 2.0
+    # uint8 RGBA, (rows, cols, 4). Alpha is 255, or all four are 0 where the terminal's own background stays.
+    backgrounds: Array | None = None
+    ragged: bool = False  # its rows end at their last mark
+    caption: str = ""  # plain text for an output to lay over it
+
+    @property
+    def size(self) -> Size:
+        """Columns and rows."""
+        return self.glyphs.shape[1], self.glyphs.shape[0]
+
+    @property
+    def text(self) -> str:
+        """Plain rows, each ended by a newline."""
+        return ansi.encode_rows(self._written_glyphs(self.glyphs != SPACE))
+
+    def __str__(self) -> str:
+        return self.text
+
+    def ansi(self) -> str:
+        """The same rows, with colour codes."""
+        return ansi.encode_rows(self._written_glyphs(self.marked), self.paints)
+
+    @property
+    def paints(self) -> Paints:
+        return Paints(self.colours, self.backgrounds, self.depth)
+
+    @property
+    def marked(self) -> Array:
+        """Which cells have a character or a background."""
+        inked: Array = self.glyphs != SPACE
+        return inked if self.backgrounds is None else inked | (self.backgrounds[..., 3] > 0)
+
+    def shown_colours(self) -> Array | None:
+        """The colours that a terminal of this frame's depth ends up showing."""
+        if self.colours is None or self.depth == "truecolor":
+            return self.colours
+        return palette.shown(self.colours, self.depth)
+
+    def shown_backgrounds(self) -> Array | None:
+        """Likewise."""
+        if self.backgrounds is None or self.depth == "truecolor":
+            return self.backgrounds
+        opaque = cv2.cvtColor(palette.shown(self.backgrounds, self.depth), cv2.COLOR_RGB2RGBA)
+        return cv2.copyTo(opaque, cv2.extractChannel(self.backgrounds, 3))
+
+    def differs_from(self, other: "TextFrame") -> Array:
+        """Which cells look different in a frame of the same size."""
+        changed: Array = self.glyphs != other.glyphs
+        changed |= _recoloured(self.shown_colours(), other.shown_colours()) & (self.glyphs != SPACE)
+        changed |= _recoloured(self.shown_backgrounds(), other.shown_backgrounds())
+        return changed
+
+    def map(self, change: Callable[[Array], Array]) -> "TextFrame":
+        """With its glyphs and both its colours cut or moved alike."""
+        colours, backgrounds = (None if cells is None else change(cells) for cells in (self.colours, self.backgrounds))
+        return replace(self, glyphs=change(self.glyphs), colours=colours, backgrounds=backgrounds)
+
+    def trimmed(self) -> "TextFrame":
+        """Without blank margins or trailing spaces. A blank frame keeps one cell."""
+        left, top, cols, rows = cv2.boundingRect(self.marked.view(np.uint8))
+        cut = self.map(lambda cells: cells[top : top + max(rows, 1), left : left + max(cols, 1)].copy())
+        return replace(cut, ragged=True)
+
+    def _written_glyphs(self, marked: Array) -> Array:
+        if not self.ragged:
+            return self.glyphs
+        before_a_mark = np.logical_or.accumulate(marked[:, ::-1], axis=1)[:, ::-1]
+        written: Array = self.glyphs * before_a_mark
+        return written
+
+    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> Iterator["RenderableType"]:
+        from rich.text import Text
+
+        yield Text.from_ansi(self.ansi().removesuffix("\n"), no_wrap=True, overflow="crop")
+
+    def __rich_measure__(self, console: "Console", options: "ConsoleOptions") -> "Measurement":
+        from rich.measure import Measurement
+
+        return Measurement(self.size[0], self.size[0])
+
+
+def _recoloured(colours: Array | None, others: Array | None) -> Array | bool:
+    if colours is None or others is None:
+        return colours is not others
+    alike = cv2.inRange(colours, others, others)
+    differs: Array = alike == 0
+    return differs

@@ -1,0 +1,1 @@
+"""Cameras: finding them, choosing a mode, and reading."""

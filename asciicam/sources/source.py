@@ -1,0 +1,163 @@
+"""What every source provides: frames with times, and perhaps sound."""
+
+import heapq
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Self, TypeAlias, TypeVar
+
+from asciicam.arrays import Array, Size
+from asciicam.errors import AsciicamError
+from asciicam.options import MAX_PIXELS
+from asciicam.render.image import Image, Window
+from asciicam.sources.subtitles.subtitles import Subtitles
+from asciicam.sources.tracks import Track
+
+SAMPLE_RATE = 48_000
+SOUND_LEAD = 0.5  # seconds by which sound runs ahead of the frames, so that a player never starves
+PIXELS_PER_COLUMN = 4  # that a drawing can use
+TICK = 1e-6  # times closer than this are the same time
+
+Notify: TypeAlias = Callable[[str], None]  # tells the user of something that does not stop the source
+
+MAX_WAITING_SOUND = 10  # seconds; with more than this, no frame is about to come
+
+
+@dataclass(frozen=True)
+class Frame:
+    image: Image
+    time: float  # seconds from the start of the source; always increasing
+    duration: float  # how long it stays if it turns out to be the last
+
+
+@dataclass(frozen=True)
+class Sound:
+    samples: Array  # int16, (count, 2), at SAMPLE_RATE
+    time: float  # of the first sample, on the frames' timeline
+
+    @property
+    def end(self) -> float:
+        return self.time + len(self.samples) / SAMPLE_RATE
+
+    def until(self, stop: float) -> "Sound":
+        """Cut short if it goes on after that time, but never empty."""
+        if self.end <= stop:
+            return self
+        count = max(1, round((stop - self.time) * SAMPLE_RATE))
+        return Sound(self.samples[:count], self.time)
+
+
+Items: TypeAlias = Generator[Frame | Sound, None, None]
+
+
+class Source(ABC):
+    """A stream learns most of these facts only once it has given its first frame."""
+
+    name: str  # safe to show: no control characters, and no password, query or fragment
+    duration: float | None = None
+    live: bool = False  # it goes on whether or not anyone is watching
+    seekable: bool = True  # `read` may be called again, from any time
+    still: bool = False  # one frame, and no timeline
+    loops: bool = False  # an animation that asks to be played over and over
+    has_sound: bool = False
+    sound_tracks: Sequence[Track] = ()
+    sound_track: int | None = None  # counted from 0; a change takes effect from the next `read`
+
+    @cached_property
+    def subtitles(self) -> Subtitles:
+        return Subtitles(self.name)
+
+    @abstractmethod
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        """Everything from the frame that is on show at `start`: the first or last, if that is outside.
+
+        Blocks while a camera or a stream does, and holds on to it until the generator is closed.
+        Raises AsciicamError if it cannot go on.
+        """
+
+    def once_open(self, action: Callable[[], None]) -> None:
+        """Do that as soon as its tracks are known: now, or else at the start of its first read."""
+        action()
+
+    def want_width(self, pixels: int) -> None:  # noqa: B027 - only a camera has a choice
+        """The drawing could use this many pixels across the whole picture. Any thread may call it."""
+
+    def close(self) -> None:  # noqa: B027 - a generated source holds nothing
+        """Let go of its files, connections and camera, and end its reads.
+
+        Any thread may call it, more than once. It does not wait: a read that is blocked lets go when it wakes.
+        """
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+Item = TypeVar("Item", bound=Frame | Sound)
+
+
+def from_time(items: Iterable[Item], start: float) -> Generator[Item, None, None]:
+    """Skip to the frame that is on show at `start`."""
+    remaining = iter(items)
+    showing = None
+    for item in remaining:
+        if isinstance(item, Sound):
+            if item.end > start:
+                yield item
+        elif item.time <= start + TICK and start > 0:
+            showing = item
+        else:
+            yield from [showing, item] if showing else [item]
+            yield from remaining
+            return
+    if showing:
+        yield showing
+
+
+def surplus(size: Size, detail: Size, window: Window) -> float:
+    """How many of a picture's pixels there are to one of `detail`, the way that there are fewest."""
+    across = size[0] * (window.right - window.left) / detail[0]
+    down = size[1] * (window.bottom - window.top) / detail[1]
+    return min(across, down)
+
+
+def check_size(name: str, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise too_large(f"{name}, at {width} x {height},")
+
+
+def too_large(name: str) -> AsciicamError:
+    return AsciicamError(f"{name} is over the limit of {MAX_PIXELS // 1_000_000} megapixels; scale it down first")
+
+
+def clock_time(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def in_step(source: Source, start: float, sound: bool) -> Items:
+    """As `Source.read`. If the first frame is long in coming, the frames get a read of their own."""
+    waiting = 0.0
+    with closing(source.read(start, sound)) as items:
+        for item in items:
+            yield item
+            if isinstance(item, Frame):
+                yield from items
+                return
+            waiting += item.end - item.time
+            if waiting > MAX_WAITING_SOUND and source.seekable:
+                with closing(source.read(start)) as frames:
+                    sounds = (later for later in items if isinstance(later, Sound))
+                    yield from islice(frames, 1)  # which is on show from the start, whatever its time
+                    yield from heapq.merge(sounds, frames, key=_due)
+                return
+
+
+def _due(item: Frame | Sound) -> float:
+    return item.time - SOUND_LEAD if isinstance(item, Sound) else item.time

@@ -1,0 +1,88 @@
+"""The text of HLS playlists: choosing a variant, and finding what each line refers to."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+Role: TypeAlias = Literal["playlist", "segment", "key", "header"]
+
+VARIANT = "#EXT-X-STREAM-INF"
+RENDITION = "#EXT-X-MEDIA"
+KEY = "#EXT-X-KEY"
+DISCONTINUITY = "#EXT-X-DISCONTINUITY"
+ROLES: dict[str, Role] = {RENDITION: "playlist", KEY: "key", "#EXT-X-MAP": "header"}
+ATTRIBUTE = re.compile(r'([A-Z0-9-]+)=(?:"([^"]*)"|([^,]*))')
+URI = re.compile(r'\bURI=(?:"[^"]*"|[^,]*)')
+SOUND_CODEC = re.compile(r"\s*(mp4a|[ae]c-[34]|opus|flac|alac)", re.IGNORECASE)
+NUMBER = re.compile(r"\d{1,12}(?:\.\d*)?")
+
+
+class Entry(NamedTuple):
+    text: str
+    role: Role | None = None  # of what it refers to
+    reference: str = ""
+    start: float = 0.0  # of a segment, in seconds from the start of the playlist
+    end: float = 0.0
+
+    def referring_to(self, reference: str) -> str:
+        return URI.sub(lambda _: f'URI="{reference}"', self.text) if self.text.startswith("#") else reference
+
+
+def split(text: str) -> list[str]:
+    return [line for line in map(str.strip, re.split(r"[\r\n\0]", text)) if line]
+
+
+def parse(lines: list[str]) -> Iterator[Entry]:
+    role: Role = "segment"
+    time = 0.0
+    length = 0.0
+    for line in lines:
+        tag, _, value = line.partition(":")
+        if not line.startswith("#"):
+            yield Entry(line, role, line, time, time + length)
+            time += length
+            continue
+        if tag == VARIANT:
+            role = "playlist"
+        elif tag == "#EXTINF":
+            length = _numbers(value)[0]
+        reference = attributes(line).get("URI", "") if tag in ROLES else ""
+        yield Entry(line, ROLES[tag] if reference else None, reference)
+
+
+def variants(lines: list[str]) -> list[list[str]]:
+    """For each variant, a master playlist of only it and its sound, with its address last. The largest is first."""
+    found = []
+    for index, line in enumerate(lines):
+        if line.startswith(VARIANT) and (address := next((a for a in lines[index:] if a[0] != "#"), None)):
+            found.append(["#EXTM3U", *_sound_of(line, lines), line, address])
+    return sorted(found, key=lambda variant: _quality(variant[-2]), reverse=True)
+
+
+def has_drm(lines: list[str]) -> bool:
+    """Whether it has keys, and none that is simply fetched."""
+    keys = [attributes(line) for line in lines if line.startswith(KEY)]
+    key_formats = {key.get("KEYFORMAT", "identity") for key in keys if key.get("METHOD") != "NONE"}
+    return bool(key_formats) and "identity" not in key_formats
+
+
+def attributes(line: str) -> dict[str, str]:
+    return {name: quoted or plain for name, quoted, plain in ATTRIBUTE.findall(line)}
+
+
+def _sound_of(variant: str, lines: list[str]) -> list[str]:
+    """The default rendition in the variant's group, or else the first."""
+    wanted = {"TYPE": "AUDIO", "GROUP-ID": attributes(variant).get("AUDIO")}
+    group = [line for line in lines if line.startswith(RENDITION) and wanted.items() <= attributes(line).items()]
+    return sorted(group, key=lambda line: attributes(line).get("DEFAULT") != "YES")[:1]
+
+
+def _quality(variant: str) -> tuple[bool, float, float]:
+    described = attributes(variant)
+    size = _numbers(described.get("RESOLUTION", ""))
+    sound_only = all(SOUND_CODEC.match(codec) for codec in described.get("CODECS", "").split(","))
+    return not sound_only, size[0] * size[-1], _numbers(described.get("BANDWIDTH", ""))[0]
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(number) for number in NUMBER.findall(text)] or [0.0]

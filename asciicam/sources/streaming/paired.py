@@ -1,0 +1,78 @@
+"""A picture and its sound that come as two files, as video sites serve them."""
+
+import math
+from collections.abc import Generator
+from contextlib import closing, suppress
+
+import av
+
+from asciicam.errors import AsciicamError
+from asciicam.sources.closing import Reads
+from asciicam.sources.source import SOUND_LEAD, Items, Notify, Sound, Source
+from asciicam.sources.tracks import Track
+from asciicam.sources.video.container import Medium
+from asciicam.sources.video.interleave import SoundDecoder
+from asciicam.sources.video.timestamps import Timed
+from asciicam.sources.video.video import VideoSource
+
+RUN_UP_SECONDS = 1  # a decoder needs the packets before the first that is heard
+SAME_CLOCK_SECONDS = 1  # two files that begin closer than this were cut from one, and keep its timestamps
+
+
+class PairedSource(Source):
+    has_sound = True
+    sound_tracks = (Track("the site's"),)
+    sound_track = 0
+
+    def __init__(self, picture: VideoSource, sound: Medium, notify: Notify) -> None:
+        """Takes both over. `picture` is open."""
+        self.name = picture.name
+        self.duration = picture.duration
+        self.live = picture.live
+        self.seekable = picture.seekable
+        self._picture = picture
+        self._sound = sound
+        self._notify = notify
+        self._reads = Reads(self.name, self._release)
+
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._reads.track(self._read(start, sound))
+
+    def close(self) -> None:
+        self._reads.close()
+
+    def _release(self) -> None:
+        self._picture.close()
+        self._sound.close()
+
+    def _read(self, start: float, with_sound: bool) -> Items:
+        heard = -math.inf if with_sound else math.inf  # up to this time
+        with closing(self._picture.read(start)) as frames, closing(self._sounds(start)) as sounds:
+            for frame in frames:
+                while heard < max(start, frame.time) + SOUND_LEAD and (sound := next(sounds, None)):
+                    heard = sound.end
+                    yield sound
+                yield frame
+            self.duration = self._picture.duration
+            if with_sound:
+                yield from sounds
+
+    def _sounds(self, start: float) -> Generator[Sound, None, None]:
+        with closing(self._sound.open()) as container, container.explained():
+            whole = container.input
+            if not whole.streams.audio:
+                raise AsciicamError(f"{self.name} has no sound where the site says that it is; try --mute")
+            origin = (whole.start_time or 0) / av.time_base
+            if abs(origin - self._picture.origin) < SAME_CLOCK_SECONDS:
+                origin = self._picture.origin
+            if start > RUN_UP_SECONDS:
+                with suppress(av.FFmpegError):  # then it is read up to there
+                    whole.seek(int((origin + start - RUN_UP_SECONDS) * av.time_base))
+            decoder = SoundDecoder()
+            for packet in whole.demux(whole.streams.audio[0]):
+                decoded = decoder.decode(Timed(packet, None, None, 0.0, -origin))
+                yield from (sound for sound in decoded if sound.end > start)
+            if container.failure:
+                raise container.failure
+        if decoder.damaged_packets:
+            self._notify(f"{self.name} is damaged: skipped some of its sound")

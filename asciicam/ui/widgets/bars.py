@@ -1,0 +1,184 @@
+"""The two lines under the picture. All text is built from parts, never parsed as markup."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from asciicam.errors import printable
+from asciicam.options import DEFAULT_STYLE, FULL_VOLUME
+from asciicam.outputs.captions import caption_lines
+from asciicam.playback.player import Player
+from asciicam.playback.session import Session
+from asciicam.playback.worker import Rendered
+from asciicam.sources.source import clock_time
+from asciicam.ui import keys
+from asciicam.ui.colours import ALERT, COLOURS, MESSAGE, Colours
+from asciicam.ui.controls import Controls
+from asciicam.ui.zoom import Zoom
+
+# In columns.
+MIN_NAME_WIDTH = 8
+TIMELINE_NEEDS = 60
+ALL_HINTS_NEED = 120  # beside a timeline
+
+WHOLE_RATES_FROM = 9.5  # a lower frame rate is shown to two digits
+
+
+class Symbols(NamedTuple):
+    separator: str
+    played: str
+    unplayed: str
+    ellipsis: str
+
+
+UNICODE = Symbols(" · ", "━", "─", "…")
+ASCII = Symbols(" | ", "=", "-", "...")
+
+
+class Bar(Widget):
+    """One row about the player, which is sent to the terminal only when it changes."""
+
+    def __init__(self, session: Session, zoom: Zoom, unicode: bool) -> None:
+        super().__init__()
+        self._session = session
+        self._zoom = zoom
+        self._symbols = UNICODE if unicode else ASCII
+        self._text = Text()
+
+    @property
+    def palette(self) -> Colours:
+        return COLOURS[self._player.worker.renderer.background]
+
+    @property
+    def _player(self) -> Player:
+        return self._session.player
+
+    def render(self) -> Text:
+        return self._text
+
+    def say(self, message: str) -> None:
+        self._set(Text.assemble(" ", (message, MESSAGE)))
+
+    def _set(self, text: Text) -> None:
+        if text != self._text:
+            self._text = text
+            self.refresh()
+
+
+class StatusBar(Bar):
+    """The source and its flags on the left, and how it is being drawn on the right."""
+
+    def describe(self, frame_rate: float, controls: Controls, alerts: dict[str, bool], edges: bool) -> None:
+        name = Text.assemble(" ", (self._player.source.name, "bold"))
+        flags = Text.assemble(
+            *((f"  {alert}", ALERT) for alert, shown in alerts.items() if shown),
+            *((f"  {flag}", self.palette.accent) for flag in self._flags(edges, controls.touring)),
+        )
+        facts = self._facts(self._player.latest, frame_rate, controls.fitting) if self._player.latest else []
+        right = Text(f"  {self._symbols.separator.join(facts)} ", self.palette.quiet)
+        room = self.size.width - flags.cell_len - right.cell_len
+        name.truncate(max(MIN_NAME_WIDTH, room), overflow="crop")
+        self._set(Text.assemble(name, flags, " " * (room - name.cell_len), right))
+
+    def _flags(self, edges: bool, touring: bool) -> list[str]:
+        session = self._session
+        player = self._player
+        transport = player.transport
+        settings = player.worker.renderer
+        moving = not player.source.still
+        scrolled = self._zoom.scrolled
+        flags = {
+            f"{session.position + 1}/{len(session.playlist)}": len(session.playlist) > 1,
+            "failed": session.failed,
+            "opening...": player.latest is None and player.progress is None and not session.failed,
+            f"drawing {player.progress or 0:.0%}": player.progress is not None,
+            settings.style: touring or settings.style != DEFAULT_STYLE,
+            f"zoom {round(settings.zoom, 1):g}": settings.zoom != 1,
+            f"{scrolled or 0:.0%} down": scrolled is not None and not moving,
+            "end": moving and transport.ended,
+            "paused": moving and transport.paused and not transport.ended,
+            f"{transport.speed:g}x": moving and transport.speed != 1,
+            "loop": moving and transport.loop,
+            "loop list": session.playlist.loop,
+            "muted": player.speaker.muted and player.source.has_sound,
+            f"volume {player.speaker.volume}%": player.speaker.volume != FULL_VOLUME and player.source.has_sound,
+            f"detail {settings.detail:+}": settings.detail != 0,
+            "edges": edges,
+        }
+        return [flag for flag, shown in flags.items() if shown]
+
+    def _facts(self, latest: Rendered, frame_rate: float, fitting: bool) -> list[str]:
+        player = self._player
+        cols, rows = latest.text.size
+        wanted_cols = player.worker.renderer.cols
+        shrunk = not fitting and cols < wanted_cols and cols == player.worker.fitted_cols
+        facts = [f"{cols}x{rows} ({wanted_cols} won't fit)" if shrunk else f"{cols}x{rows}"]
+        if frame_rate and not (player.source.still or player.transport.paused or player.transport.ended):
+            facts.append(f"{frame_rate:.0f} fps" if frame_rate >= WHOLE_RATES_FROM else f"{frame_rate:.2g} fps")
+        network = latest.renderer.network
+        return [*facts, printable(Path(network.name).name), network.device]
+
+
+class HintBar(Bar):
+    """A message if there is one, or else the timeline and the main keys."""
+
+    _track = range(0)  # the columns in which a click seeks
+
+    def wrap(self, message: str) -> tuple[str, str]:
+        """Its parts for the row above, which only a long one needs, and for this one."""
+        width = self.size.width - 1  # after the margin
+        ellipsis = self._symbols.ellipsis
+        if cell_len(message) <= width or width <= len(ellipsis):
+            return "", message
+        upper, lower, *rest = *caption_lines(message, width), "", ""
+        if any(rest):
+            lower = set_cell_size(lower, width - len(ellipsis)).rstrip() + ellipsis
+        return upper, lower
+
+    def describe(self, message: str) -> None:
+        self._track = range(0)
+        duration = self._player.transport.duration
+        if message:
+            self.say(message)
+        elif duration and self.size.width >= TIMELINE_NEEDS:
+            self._set(self._timeline(duration, self._hints(brief=self.size.width < ALL_HINTS_NEED)))
+        else:
+            hints = self._hints(brief=False)
+            self._set(Text.assemble(" ", hints if hints.cell_len < self.size.width else self._hints(brief=True)))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.x in self._track and (duration := self._player.transport.duration):
+            self._player.transport.seek(duration * (event.x - self._track.start) / len(self._track))
+
+    def _hints(self, brief: bool) -> Text:
+        words = ["style", "file" if len(self._session.playlist) > 1 else "size"]
+        if self._zoom.sliver:
+            words.insert(0, "full width")
+        elif self._player.source.still and self._zoom.scrolled is not None:
+            words.insert(0, "page")
+        if not brief:
+            words += ["colour", "save"]
+            if not self._player.source.still:
+                words.append("pause")
+        hints = [keys.HINTS[word] for word in [*words, "help", "quit"]]
+        accent, quiet, _ = self.palette
+        return Text("  ").join(Text.assemble((hint.keys, accent), (f" {hint.text}", quiet)) for hint in hints)
+
+    def _timeline(self, duration: float, hints: Text) -> Text:
+        position = max(0, min(self._player.transport.clock.time, duration))
+        total = clock_time(duration)
+        before = Text(f" {clock_time(position).rjust(len(total))} ")
+        after = Text.assemble((f" {total}   ", self.palette.quiet), hints)
+        last_column = self.size.width - 1  # left blank, as a margin
+        self._track = range(before.cell_len, last_column - after.cell_len)
+        played = round(len(self._track) * position / duration)
+        return Text.assemble(
+            before,
+            (self._symbols.played * played, self.palette.accent),
+            (self._symbols.unplayed * (len(self._track) - played), self.palette.quiet),
+            after,
+        )

@@ -1,0 +1,124 @@
+"""Several inputs, through a pseudo-terminal."""
+
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from asciicam import Renderer
+from asciicam.outputs.screen import centred
+from tests.support.films import write_film
+from tests.support.media import disc, write_clip
+
+
+@pytest.fixture(scope="module")
+def media(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("media")
+    Image.fromarray(disc(100)).save(folder / "left.png")
+    Image.fromarray(disc(220)).save(folder / "right.png")
+    Image.fromarray(disc(50, 100, 100)).save(folder / "small.png")
+    write_clip(folder / "short.mp4", [disc()] * 5)
+    (folder / "bad.png").write_text("no picture")
+    return lambda *names: [folder / name for name in names]
+
+
+def shows(viewer, picture, **settings):
+    expected = centred(Renderer(80, max_rows=22, **settings).render(picture), (80, 22)).text.splitlines()
+    viewer.until(lambda: viewer.picture == expected)
+
+
+def test_stills_wait_videos_go_on_and_settings_carry_over_but_not_the_zoom(terminal, media):
+    viewer = terminal(*media("left.png", "short.mp4", "right.png")).until("left.png  1/3").until("59x22")
+    viewer.type("<")
+    viewer.until("this is the first file").type("fzz")
+    viewer.until("zoom").wait(0.3).until("1/3").type(">")
+    viewer.until("right.png  3/3")
+    shows(viewer, disc(220), mirror=True)
+    viewer.type("\x1b[46;2;62u")  # `>` under the kitty protocol
+    viewer.until("this is the last file").type("<<")
+    shows(viewer, disc(100), mirror=True)
+    assert viewer.finish() == 0
+
+
+def test_bad_files_are_reported_once_and_the_rest_go_on(terminal, media):
+    files = media("bad.png", "left.png", "gone.png", "small.png", "right.png")
+    viewer = terminal(*files, "--crop", "320x240+0+0").until("2/5")
+    viewer.type(">")
+    viewer.until("5/5").type("<")
+    assert viewer.until("2/5").finish() == 1 and viewer.restored
+    reports = [line for line in viewer.output.splitlines() if line.startswith(b"asciicam: ")]
+    assert len(reports) == 3
+    assert all(name in line for name, line in zip((b"bad.png", b"gone.png", b"small.png"), reports, strict=True))
+
+
+@pytest.mark.parametrize("names", [("bad.png", "gone.png"), ("small.png", "gone.png", "small.png")])
+def test_it_ends_if_nothing_can_be_shown(terminal, media, names):
+    viewer = terminal(*media(*names), "--crop", "200x200+0+0", "--loop")
+    assert viewer.finish(None) == 1 and viewer.restored and b"gone.png" in viewer.output
+
+
+def test_a_long_message_takes_both_rows_and_shows_where_it_is_cut(terminal, media):
+    viewer = terminal(*media("left.png", "small.png"), "--crop", "320x240+0+0", size=(50, 24)).until("1/2").until("x19")
+    viewer.type(">")
+    viewer.until("100 x 100").until(lambda: "small.png" in viewer.screen.display[-2]).resize(30, 24)
+    viewer.until(lambda: viewer.screen.display[-1].rstrip().endswith("…")).type("c")
+    viewer.until("2/2")
+
+
+@pytest.fixture(scope="module")
+def episodes(tmp_path_factory):
+    """Their languages come in different orders."""
+    folder = tmp_path_factory.mktemp("episodes")
+
+    def episode(number, *languages):
+        subtitles = [("srt", [(0, 60, f"{name} words {number}")], {"language": name}) for name in languages]
+        return write_film(folder / f"{number}.mkv", 40, subtitles, [(440, {"language": name}) for name in languages])
+
+    return episode(1, "eng", "fra"), episode(2, "fra", "deu", "eng")
+
+
+def test_picked_tracks_carry_over_an_input_that_lacks_them(terminal, media, episodes):
+    viewer = terminal(episodes[0], *media("left.png"), episodes[1], "--mute").until("x22")
+    viewer.type("jj#")
+    viewer.until("fra words 1").until("sound 2/2: fra").type(">")
+    viewer.until("left.png  2/3").type(">")
+    viewer.until("fra words 2").type("#")
+    viewer.until("sound 2/3: deu").type("jjj<<")
+    assert "words" not in viewer.until("1.mkv  1/3").until("x22").wait(0.3).text
+
+
+def test_an_input_that_lacks_a_numbered_track_still_plays(terminal, media, episodes):
+    viewer = terminal(*media("left.png"), *episodes, "--audio", 3, "--subs", 2, "--mute")
+    viewer.until("left.png has no sound tracks; left.png has no subtitle tracks").type(">")
+    viewer.until("1.mkv has no sound track 3").until("fra words 1").type(">")
+    viewer.until("deu words 2").type("#")
+    assert viewer.until("sound 1/3").finish() == 0
+
+
+def test_an_option_that_cannot_apply_to_a_lone_still_is_a_usage_error(terminal, media):
+    assert terminal(*media("left.png"), "--end", 3).finish(None) == 2
+
+
+def test_a_list_loops_and_nothing_piles_up(terminal, media):
+    viewer = terminal(*media("left.png", "short.mp4", "right.png"), "--loop").until("1/3  loop list").until("59x22")
+
+    def held():
+        process = Path(f"/proc/{viewer.process.pid}")
+        return len(list((process / "task").iterdir())), len(list((process / "fd").iterdir()))
+
+    threads, files = held()
+    for _ in range(4):
+        viewer.type(">")
+        viewer.until("3/3").type(">")
+        viewer.until("1/3")
+    viewer.type(">" * 30 + "<" * 10)  # faster than they open
+    viewer.until("3/3").until(lambda: held()[0] <= threads and held()[1] <= files)
+
+
+def test_frames_counts_across_files_and_a_recording_ends_with_its_file(terminal, media, tmp_path):
+    assert terminal(*media("short.mp4", "short.mp4"), "--loop", "--frames", 12).finish(None) == 0
+    viewer = terminal(*media("left.png", "right.png")).until("59x22")
+    viewer.type("r")
+    viewer.until("REC").type(">")
+    viewer.until("2/2").until("saved")
+    assert "REC" not in viewer.text and len(list(tmp_path.glob("*.mp4"))) == 1
