@@ -1,9 +1,12 @@
-"""Failures that users can act on, and text that is safe to show them."""
+"""Failures that users can act on, notices of lesser trouble, and text that is safe to show them."""
 
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from typing import TypeAlias
+from urllib.parse import quote
 
 # A path keeps only one of the two slashes. A URL with spaces in it runs on to the last word that may hold a secret.
 _URL = re.compile(
@@ -14,6 +17,8 @@ _HOST = re.compile(r"(?:\[[^\]]*\]|[^:]*)(?::\d*)?")
 _SURELY_HOST = re.compile(r"(?:\[[^\]]*\]|localhost|[^:]*\.[^:]*)(?::\d*)?")
 # What is left of a URL that was typed without its scheme, or saved as a file's name.
 _BARE_SECRET = re.compile(r"\?[\w.%-]+=\S*?(?=:?(?:\s|$))|(?<![^\s'\"])[\w.-]+:[^\s/]+@(?=[\w.-]+(?:/|:\d))")
+
+Notify: TypeAlias = Callable[[str], None]  # tells the user of something that stops nothing
 
 OUT_OF_MEMORY = "out of memory; use fewer columns or a smaller picture"
 
@@ -42,6 +47,11 @@ def printable(text: str) -> str:
 def safe_to_show(text: str) -> str:
     """With no control character, and no secret of a URL."""
     return redact(printable(text))
+
+
+def shown_url(url: str) -> str:
+    """Spaces are encoded first, or one would pass for the end of the URL."""
+    return safe_to_show(re.sub(r"\s", lambda space: quote(space[0]), url))
 
 
 def naming(source: str, message: str) -> str:

@@ -8,17 +8,31 @@ from contextlib import closing, suppress
 from typing import TypeVar
 
 WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is noticed only after it
+JOIN_SECONDS = 0.25  # enough to finish a frame; a thread that is stuck in a camera or a stream ends when it wakes
 
 Result = TypeVar("Result")
 
-JOIN_SECONDS = 0.25  # enough to finish a frame; a reader that is stuck in a stream ends when it wakes
 
-Item = TypeVar("Item")
+def spawn(work: Callable[[], object], name: str) -> threading.Thread:
+    thread = threading.Thread(target=work, name=f"asciicam-{name}", daemon=True)
+    thread.start()
+    return thread
 
 
-def in_background(work: Callable[[], Result], name: str) -> Future[Result]:
+def in_background(work: Callable[[], Result], name: str, here: bool = False) -> Future[Result]:
+    """With `here`, the work is done on this thread after all."""
     outcome: Future[Result] = Future()
-    threading.Thread(target=settle, args=[outcome, work], name=f"asciicam-{name}", daemon=True).start()
+
+    def settle() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    if here:
+        settle()
+    else:
+        spawn(settle, name)
     return outcome
 
 
@@ -28,16 +42,12 @@ def awaited(outcome: Future[Result]) -> Result:
     return outcome.result()
 
 
-def settle(outcome: Future[Result], work: Callable[[], Result]) -> None:
-    try:
-        outcome.set_result(work())
-    except Exception as error:
-        outcome.set_exception(error)
+def read_ahead(items: Generator[Result, None, None], depth: int) -> Generator[Result, None, None]:
+    """The same items and error, read on another thread, so that Ctrl-C works while they block.
 
-
-def read_ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item, None, None]:
-    """The same items, and the same error if there is one. Up to `depth` of them wait to be taken."""
-    ready: queue.Queue[Item | Exception] = queue.Queue(depth)
+    Up to `depth` of them wait to be taken.
+    """
+    ready: queue.Queue[Result | Exception] = queue.Queue(depth)
     cancelled = threading.Event()
 
     def read() -> None:
@@ -51,13 +61,12 @@ def read_ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item
         except Exception as error:
             ready.put(error)
 
-    def take() -> Item | Exception:
+    def take() -> Result | Exception:
         while True:
             with suppress(queue.Empty):
                 return ready.get(timeout=WAKE_SECONDS)
 
-    reader = threading.Thread(target=read, name="asciicam-read-ahead", daemon=True)
-    reader.start()
+    reader = spawn(read, "read-ahead")
     try:
         while not isinstance(item := take(), Exception):
             yield item

@@ -1,33 +1,43 @@
 """`AsciiVideo`: a video, a picture or a camera in any Textual layout, through Textual's public API only."""
 
 import asyncio
-from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from rich.color import Color
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from asciicam.convert.reader import PathOrUrl, Video, close_opened, log_notice, open_video
-from asciicam.errors import AsciicamError, printable
+from asciicam.arrays import Array
+from asciicam.convert.reader import log_notice
+from asciicam.errors import AsciicamError, Notify, printable
 from asciicam.options import MAX_COLS, MAX_ROWS, Background
 from asciicam.outputs.screen import centred
+from asciicam.playback.now_playing import PlayOptions
 from asciicam.playback.player import Player
+from asciicam.playback.playlist import Playlist
 from asciicam.render.renderer import Renderer
+from asciicam.render.text.ansi import SPACE
 from asciicam.render.text.frame import TextFrame
-from asciicam.sources.source import Notify
-from asciicam.threads import in_background, settle
-from asciicam.ui.strips import row_strip
+from asciicam.sources.inputs import Input, PathOrUrl, named
+from asciicam.sources.opening import open_source
+from asciicam.sources.source import Source
 
 __all__ = ["AsciiVideo"]
 
 JOIN_SECONDS = 1.0  # on unmount, for each thread; one that is stuck in a stream ends when it wakes
+VIEWPORT_SETTINGS = ("crop", "mirror", "zoom", "centre")
+
+CACHED_STYLES = 8192  # about a large frame's worth of colours
+OWN = -1  # in place of a colour: the widget's
 
 
 class AsciiVideo(Widget):
@@ -55,16 +65,6 @@ class AsciiVideo(Widget):
     class Changed(Message, bubble=False):
         """From the player's threads to the widget itself."""
 
-        def __init__(self, error: Exception | None = None) -> None:
-            super().__init__()
-            self.error = error
-
-    @dataclass
-    class Opened(Message, bubble=False):
-        """From the thread that opens the source to the widget itself."""
-
-        opening: Future[Video]
-
     def __init__(
         self,
         source: PathOrUrl | None = None,
@@ -81,86 +81,60 @@ class AsciiVideo(Widget):
         """`settings` are those of `Renderer`. Its `cols` is the most to use, and `background` follows the theme."""
         super().__init__(name=name, id=id, classes=classes)
         self.error: AsciicamError | None = None
-        self._source = source
-        self._camera = camera
-        self._looping = loop
-        self._mute = mute
+        self._input = named(source, camera)
+        self._options = PlayOptions(loop=loop, muted=mute)
         self._on_notice = notify
-        defaults: dict[str, Any] = {"cols": MAX_COLS, "max_rows": MAX_ROWS, "mirror": camera is not None}
-        self._renderer = Renderer(**defaults | settings)
         self._follows_theme = "background" not in settings
-        self._opening: Future[Video] | None = None
-        # What the controls asked for before there was a player.
-        self._start_time = 0.0
-        self._start_paused = False
-        self._player: Player | None = None
+        defaults: dict[str, Any] = {"cols": MAX_COLS, "max_rows": MAX_ROWS, "mirror": self._input.mirrored}
+        self._player = self._make_player(Renderer(**defaults | settings))
+        self._stopped = False
         self._picture_size: tuple[int, int] | None = None  # in pixels
         self._cells: TextFrame | None = None  # the frame, centred in the widget
 
     @property
     def frame(self) -> TextFrame | None:
         """The last one drawn."""
-        return self._player.latest.text if self._player and self._player.latest else None
+        return self._player.latest.text if self._player.latest else None
 
     @property
     def paused(self) -> bool:
-        return self._player.transport.paused if self._player else self._start_paused
+        return self._player.status.paused
 
     def toggle_pause(self) -> None:
         """At the end, play again."""
-        if self._player:
-            self._player.transport.toggle_pause()
-        else:
-            self._start_paused = not self._start_paused
+        self._player.toggle_pause()
 
     def seek(self, time: float) -> None:
         """To so many seconds from the start."""
-        if self._player:
-            self._player.transport.seek(time)
-        else:
-            self._start_time = time
+        self._player.seek(time)
 
     def adjust(self, **settings: Any) -> None:
         """Change some of `Renderer`'s settings."""
-        self._apply(**settings)
+        moves = {name: settings.pop(name) for name in VIEWPORT_SETTINGS if name in settings}
+        viewport = self._player.viewport.changed(**moves)
+        with self._player.together():
+            if settings:
+                self._player.adjust(**settings)
+            self._player.viewport = viewport
         self._follows_theme &= "background" not in settings
         self.refresh(layout=True)
 
     # Its life.
 
     def on_mount(self) -> None:
+        if self._stopped:  # it has been mounted before
+            viewport = self._player.viewport
+            self._player = self._make_player(self._player.renderer)
+            self._player.viewport = viewport
+        self._stopped = False
         self.error = None
         self.watch(self.app, "theme", self._follow_theme)
-        cols = min(self._renderer.cols, self.app.size.width)
-        open_source = partial(
-            open_video, self._source, camera=self._camera, cols=cols, reconnect=True, notify=self._on_notice
-        )
-        if self._camera is None:
-            self._opening = in_background(open_source, "opening")
-        else:
-            self._opening = Future()
-            settle(self._opening, open_source)  # here, since macOS asks for permission only on the main thread
-        self._opening.add_done_callback(lambda opening: self.post_message(self.Opened(opening)))
-
-    def on_ascii_video_opened(self, message: Opened) -> None:
-        if message.opening is not self._opening:
-            return
-        try:
-            source = message.opening.result().source
-        except AsciicamError as error:
-            self._fail(error)
-            return
-        self._player = Player(source, self._renderer, self._on_notice, loop=self._looping, muted=self._mute)
-        self._player.on_change = self._post_change
-        self._player.on_failure = self._post_change
-        self.seek(self._start_time)
-        if self._start_paused:
-            self.toggle_pause()
-        self._fit(self.size)
-        self._player.start()
+        self._camera_cols = min(self._player.renderer.cols, self.app.size.width)
+        self._player.start(lambda: self.post_message(self.Changed()))
 
     async def on_unmount(self) -> None:
-        await self._stop()
+        self._stopped = True
+        await asyncio.to_thread(self._player.close, JOIN_SECONDS)
 
     def on_resize(self) -> None:
         self._fit(self.size)
@@ -171,47 +145,32 @@ class AsciiVideo(Widget):
     def on_hide(self) -> None:
         self._fit(Size(0, 0))  # it plays on, but nothing is drawn
 
-    async def on_ascii_video_changed(self, message: Changed) -> None:
-        if message.error is None:
-            self._show_latest()
-            return
-        await self._stop()
-        if not isinstance(message.error, AsciicamError):
-            raise message.error
-        self._fail(message.error)
+    def on_ascii_video_changed(self) -> None:
+        self._player.update()
+        self._show_latest()
 
-    def _post_change(self, error: Exception | None = None) -> None:
-        self.post_message(self.Changed(error))
+    def _make_player(self, renderer: Renderer) -> Player:
+        return Player(Playlist([self._input], self._open, self._fail), renderer, self._on_notice, self._options)
 
-    async def _stop(self) -> None:
-        if self._player:
-            self._player.transport.close()  # first, or it would take the closed source for a failure
-        if self._opening:
-            self._opening.add_done_callback(close_opened)
-            self._opening = None
-        if self._player:
-            await asyncio.to_thread(self._player.close, JOIN_SECONDS)
+    def _open(self, input: Input) -> Source:
+        return open_source(input, self._on_notice, cols=self._camera_cols, reconnect=True)
 
     def _fail(self, error: AsciicamError) -> None:
+        self._player.stop()
         self.error = error
         self.refresh(layout=True)
         self.post_message(self.Failed(self, error))
 
-    def _apply(self, **settings: Any) -> None:
-        self._renderer = replace(self._renderer, **settings)
-        if self._player:
-            self._player.worker.adjust(**settings)
-
     def _follow_theme(self) -> None:
         background: Background = "dark" if self.app.current_theme.dark else "light"
-        if self._follows_theme and background != self._renderer.background:
-            self._apply(background=background)
+        if self._follows_theme and background != self._player.renderer.background:
+            self._player.adjust(background=background)
 
     # Its size and its picture.
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
         """For `width: auto`."""
-        return min(self._renderer.cols, container.width)
+        return min(self._player.renderer.cols, container.width)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """For `height: auto`: the rows that the picture has at that width."""
@@ -219,8 +178,9 @@ class AsciiVideo(Widget):
             return len(self._error_lines(width))
         if self._picture_size is None:
             return 1  # room for a first frame, which tells the picture's shape
-        cols = max(1, min(self._renderer.cols, width))
-        return replace(self._renderer, cols=cols, fill=False, zoom=1).rows(self._picture_size)
+        cols = max(1, min(self._player.renderer.cols, width))
+        settings = replace(self._player.renderer, cols=cols, fill=False)
+        return self._player.viewport.changed(zoom=1).framing(settings, self._picture_size).grid[1]
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._cells and self._cells.size != self.size:
@@ -235,18 +195,17 @@ class AsciiVideo(Widget):
             return Strip([Segment(text, self.rich_style)]).adjust_cell_length(width, self.rich_style)
         if self._cells is None or y >= self._cells.size[1]:
             return Strip.blank(width, self.rich_style)
-        return row_strip(self._cells, y, self.rich_style).adjust_cell_length(width, self.rich_style)
+        return _row_strip(self._cells, y, self.rich_style).adjust_cell_length(width, self.rich_style)
 
     def _error_lines(self, width: int) -> list[str]:
         return [line.plain for line in Text(printable(str(self.error))).wrap(self.app.console, max(1, width))]
 
     def _fit(self, area: Size) -> None:
-        if self._player:
-            self._player.worker.resize(area)
-            self._show_latest()
+        self._player.area = area
+        self._show_latest()
 
     def _show_latest(self) -> None:
-        latest = self._player.latest if self._player else None
+        latest = self._player.latest
         if latest is None or not self.size.area:
             return
         if latest.frame.image.size != self._picture_size:
@@ -261,3 +220,37 @@ class AsciiVideo(Widget):
             self.refresh()
         elif changed_rows := np.flatnonzero(self._cells.differs_from(before).any(axis=1)).tolist():
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed_rows))
+
+
+def _row_strip(frame: TextFrame, y: int, base: Style) -> Strip:
+    """One row. `base` gives the ink and the background wherever the frame has none."""
+    glyphs = frame.glyphs[y]
+    text = glyphs.astype("<u4").tobytes().decode("utf-32-le")
+    inks = np.full(len(text), OWN)
+    backgrounds = np.full(len(text), OWN)
+    if frame.colours is not None:
+        # A space shows no ink, so it takes that of the character before it, and joins its segment.
+        last_inked = np.maximum.accumulate(np.where(glyphs != SPACE, np.arange(len(text)), 0))
+        inks = _packed(frame.colours[y])[last_inked]
+    if frame.backgrounds is not None:
+        backgrounds = np.where(frame.backgrounds[y, :, 3], _packed(frame.backgrounds[y]), OWN)
+    changes = np.flatnonzero(np.diff(inks) | np.diff(backgrounds)) + 1
+    starts = [0, *changes.tolist()]
+    runs = zip(pairwise([*starts, len(text)]), inks[starts].tolist(), backgrounds[starts].tolist(), strict=True)
+    segments = [Segment(text[start:end], _style(base, ink, background)) for (start, end), ink, background in runs]
+    return Strip(segments, len(text))
+
+
+def _packed(colours: Array) -> Array:
+    """As 0xRRGGBB."""
+    packed: Array = colours[:, :3] @ (1 << 16, 1 << 8, 1)
+    return packed
+
+
+@lru_cache(CACHED_STYLES)
+def _style(base: Style, ink: int, background: int) -> Style:
+    return Style.from_color(_colour(ink) or base.color, _colour(background) or base.bgcolor)
+
+
+def _colour(packed: int) -> Color | None:
+    return None if packed == OWN else Color.from_rgb(*packed.to_bytes(3))

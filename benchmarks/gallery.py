@@ -17,7 +17,7 @@ from asciicam.arrays import Array, Size
 from asciicam.options import StyleName
 from asciicam.outputs.files import saving
 from asciicam.outputs.raster.raster import rasterise
-from asciicam.outputs.writer import THEMES
+from asciicam.render.text.theme import THEMES
 from trainer.training.plots import contact_sheet
 
 COLS, CELL = 100, (7, 14)

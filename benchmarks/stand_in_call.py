@@ -7,41 +7,18 @@ The camera plays those BGR frames to and fro. TALLY gets a byte for each frame s
 
 import os
 import sys
-import time
+from itertools import cycle
 from pathlib import Path
 from types import SimpleNamespace
 
-import cv2
 import numpy as np
 import pyvirtualcam
 
 from asciicam import cli
 from asciicam.arrays import Array
-from asciicam.sources.camera import discovery
+from benchmarks.stand_in_camera import StandInCamera
 
-RATE = 30
 NEW, REPEATED = b"n", b"r"
-
-
-class Capture:
-    frames: Array
-
-    def __init__(self, *_: object) -> None:
-        self._count = 0
-
-    def get(self, *_: object) -> float:
-        return RATE
-
-    set = release = get
-
-    def grab(self) -> bool:
-        time.sleep(1 / RATE - time.monotonic() % (1 / RATE))
-        self._count += 1
-        return True
-
-    def retrieve(self) -> tuple[bool, Array]:
-        last = len(self.frames) - 1
-        return True, self.frames[abs(self._count % (2 * last) - last)].copy()
 
 
 class Driver:
@@ -65,11 +42,11 @@ class Driver:
 if __name__ == "__main__":
     from asciicam.outputs.virtual_camera import loopback
 
-    Capture.frames = np.load(sys.argv.pop(1))
+    frames = np.load(sys.argv.pop(1))
+    to_and_fro = cycle([*frames, *frames[-2:0:-1]])
     Driver.tally = os.open(sys.argv.pop(1), os.O_WRONLY | os.O_APPEND)
     device = SimpleNamespace(name="stand-in", path=Path(), start_streaming=lambda: None, close=lambda: None)
     pyvirtualcam.register_backend("v4l2loopback", Driver)
     vars(loopback)["claim"] = lambda *_: device
-    vars(cv2)["VideoCapture"] = Capture
-    vars(discovery)["obstacle"] = lambda _: None
+    StandInCamera(lambda _: next(to_and_fro).copy()).install()
     cli.main()

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.footage import Footage
 from benchmarks.library import STYLES
 from benchmarks.process import ASCIICAM, Usage, Watched
-from benchmarks.stand_in_camera import PERIOD
+from benchmarks.stand_in_camera import SLOW_PERIOD
 
 LIBRARIES = "import av, cv2, numpy, onnxruntime, textual.app"
 ROUNDS = 3  # in which the players take turns, since a shared machine's speed wanders
@@ -67,9 +67,9 @@ def waits(footage: Footage) -> Iterator[list[str]]:
         viewer.seconds_to_frame()
         delays = []
         for _ in range(15):
-            viewer.read(PERIOD / 2)
+            viewer.read(SLOW_PERIOD / 2)
             viewer.seconds_to_frame()
-            delays.append(time.monotonic() % PERIOD)
+            delays.append(time.monotonic() % SLOW_PERIOD)
         yield ["A 720p frame from a stand-in camera to its bytes", f"{1000 * median(delays):.0f} ms"]
 
 

@@ -5,9 +5,8 @@ import shutil
 import pytest
 
 from asciicam.errors import AsciicamError, redact, report
-from asciicam.sources.opening import open_source
 from tests.support import servers
-from tests.support.media import asciicam, fails_with
+from tests.support.media import asciicam, fails_with, opened
 
 
 @pytest.mark.parametrize(
@@ -43,9 +42,10 @@ def test_errors_and_reports_are_redacted(capsys):
     assert str(AsciicamError(message)) == "http://a/1 and http://b/2 failed"
 
 
-def test_a_sources_name_is_redacted_whatever_is_in_the_query():
-    with open_source("http://127.0.0.1/a b.mp4?token=SE CRET\nSECRET", print) as source:
-        assert source.name == "http://127.0.0.1/a%20b.mp4"
+def test_a_sources_name_is_redacted_whatever_is_in_the_query(tmp_path, clip):
+    shutil.copy(clip, tmp_path / "a b.mp4")
+    with servers.http(tmp_path) as server, opened(f"{server.url}/a b.mp4?token=SE CRET\nSECRET") as source:
+        assert source.name == f"{server.url}/a%20b.mp4"
 
 
 def test_the_command_shows_and_saves_no_token(tmp_path, clip):

@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import av
@@ -21,9 +20,9 @@ import asciicam
 from asciicam.outputs.formats.text import TextWriter
 from asciicam.sources.video.container import Feed
 from tests import ROOT
-from tests.support import media
+from tests.support import media, servers
 from tests.support.media import disc, frames_of, number_of, numbered, write_clip
-from tests.support.scripted import Scripted, until
+from tests.support.scripted import PATIENCE, Scripted, until
 
 PAGE_CODE = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
 RENDERER = asciicam.Renderer(20)
@@ -205,18 +204,32 @@ def test_the_side_by_side_example(clip, terminal):
 
 @pytest.mark.parametrize("nth_read", [1, 3])
 def test_ctrl_c_while_ffmpeg_reads_is_neither_lost_nor_taken_for_damage(clip, monkeypatch, nth_read):
-    read, reads = Feed.read, itertools.count(1)
+    read, reads, raised = Feed.read, itertools.count(1), threading.Event()
+
+    def interrupt(*_):
+        raised.set()
+        raise KeyboardInterrupt
 
     def interrupted(feed, count):
         if next(reads) == nth_read:
             _thread.interrupt_main()
-            time.sleep(0.3)
+            raised.wait(PATIENCE)
         return read(feed, min(count, 1024))
 
     monkeypatch.setattr(Feed, "read", interrupted)
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    previous = signal.signal(signal.SIGINT, interrupt)
     try:
         with pytest.raises(KeyboardInterrupt), asciicam.open(clip) as video:
             list(video)
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_a_url_knows_its_length_at_once_and_is_refused_at_its_first_frame(clip):
+    with servers.http(clip.parent) as server:
+        with asciicam.open(f"{server.url}/{clip.name}") as video:
+            assert video.duration == pytest.approx(2)
+        with asciicam.open(f"{server.url}/gone.mp4?key=secret") as video:
+            assert (video.name, video.duration) == (f"{server.url}/gone.mp4", None)
+            with pytest.raises(asciicam.AsciicamError, match="404"):
+                next(iter(video))

@@ -10,10 +10,11 @@ from textual.app import App
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label
 
-from asciicam import Renderer, Video
+from asciicam import Renderer
 from asciicam.outputs.screen import centred
 from asciicam.widget import AsciiVideo
-from tests.support.media import disc, frames_of, quadrants
+from tests.support import servers
+from tests.support.media import RED, disc, frames_of, quadrants
 from tests.support.scripted import PATIENCE, Scripted
 
 
@@ -92,14 +93,16 @@ def test_an_automatic_size_is_the_pictures_own(photo):
 def test_one_that_starts_hidden_draws_once_it_is_shown(photo):
     video = AsciiVideo(photo)
     video.display = False
+    beside = AsciiVideo(photo)
 
     async def check(pilot):
-        await pilot.pause(0.2)
+        await until(lambda: beside.frame)
         assert video.frame is None
+        beside.display = False
         video.display = True
         await shows(video, (80, 24), 65)
 
-    run(Host(video), check)
+    run(Host(video, beside), check)
 
 
 def test_every_character_has_its_own_colour(tmp_path):
@@ -181,7 +184,7 @@ def slow_source(monkeypatch):
     source = Scripted()
     source.ready, source.closed = threading.Event(), threading.Event()
     source.close = source.closed.set
-    monkeypatch.setattr("asciicam.widget.open_video", lambda *_, **__: source.ready.wait(PATIENCE) and Video(source))
+    monkeypatch.setattr("asciicam.widget.open_source", lambda *_, **__: source.ready.wait(PATIENCE) and source)
     return source
 
 
@@ -204,3 +207,31 @@ def test_a_source_that_opens_after_the_app_has_gone_is_closed(slow_source):
     run(Host(AsciiVideo("slow.tif")), lambda pilot: pilot.pause(0))
     slow_source.ready.set()
     assert slow_source.closed.wait(PATIENCE) and not slow_source.starts
+
+
+def test_a_seek_before_a_url_has_opened_is_kept(clip):
+    with servers.http(clip.parent) as server:
+        video = AsciiVideo(f"{server.url}/{clip.name}")
+        video.toggle_pause()
+        video.seek(1)
+        expected = Renderer(65).render(frames_of(clip, 1)[0].image).text
+
+        async def check(_):
+            await until(lambda: video.frame)
+            assert video.frame.text == expected
+
+        run(Host(video), check)
+
+
+def test_mirroring_keeps_to_the_part_that_was_cropped(tmp_path):
+    Image.fromarray(quadrants()).save(path := tmp_path / "colours.png")
+    video = AsciiVideo(path, style="painted", crop=(40, 64, 0, 0))
+
+    async def check(_):
+        await until(lambda: video.frame)
+        before = video.frame
+        video.adjust(mirror=True)
+        await until(lambda: video.frame is not before)
+        assert video.frame.backgrounds[0, 0, :3].tolist() == list(RED)
+
+    run(Host(video), check)

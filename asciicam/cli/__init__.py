@@ -4,9 +4,10 @@ import os
 import signal
 import sys
 import traceback
+from importlib import import_module
 from typing import NoReturn
 
-from asciicam.cli import modes, tuning
+from asciicam.cli import tuning
 from asciicam.cli.parsing import parse
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, redact, report
 from asciicam.signals import exit_status
@@ -16,10 +17,11 @@ def main() -> NoReturn:
     tuning.before_loading()
     status = 1
     try:
-        args = parse(sys.argv[1:])
+        command = parse(sys.argv[1:])
         # Never closed, since that would flush it, and its reader may have gone or stopped reading.
         output = open(_keep_native_messages_out(), "wb")  # noqa: SIM115
-        status = modes.run(args, output)
+        tuning.interrupt_on_signals()
+        status = import_module(f"asciicam.cli.modes.{command.mode}").run(command, output)
     except UsageError as error:
         report(str(error))
         status = 2

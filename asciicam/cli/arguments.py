@@ -1,6 +1,6 @@
-"""The command line's grammar."""
+"""The command line's grammar. It yields only what was given; `Command` has the defaults."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -14,6 +14,7 @@ MAX_CAMERA = 999
 ANY_CAMERA = -1
 MAX_FRAMES = 10**9
 SHELLS = ("bash", "zsh", "fish", "tcsh", "powershell")
+PATHS = {"sources", "output", "font", "subs", "model"}  # a shell completes files for these
 SWITCH = BooleanOptionalAction  # its `--no-` form undoes a default from the user's file
 
 DESCRIPTION = """\
@@ -47,6 +48,7 @@ def grammar() -> Parser:
         usage="asciicam (SOURCE... | --webcam [N] | --demo | --info) [options]",
         description=DESCRIPTION,
         epilog=EXAMPLES,
+        argument_default=SUPPRESS,
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
@@ -57,6 +59,21 @@ def grammar() -> Parser:
     _add_playing_options(parser)
     _add_output_options(parser)
     return parser
+
+
+def completion(shell: str) -> str:
+    """The script stands alone, so pressing Tab starts no Python."""
+    import shtab
+
+    parser = grammar()
+    for action in parser._actions:
+        if action.dest in PATHS:
+            vars(action)["complete"] = shtab.FILE
+    text = shtab.complete(parser, shell)
+    if shell == "zsh":
+        # As shtab writes it, only the first source is completed. A rule for them all must keep its stand-in out.
+        text = text.replace('"(*)::', '"*:').replace("_defaults_added=0", "_defaults_added=1")
+    return text
 
 
 def _add_source_options(parser: Parser) -> None:
@@ -72,17 +89,17 @@ def _add_picture_options(parser: Parser) -> None:
     add = parser.add_argument_group("the picture").add_argument
     add("--style", choices=get_args(options.StyleName), help="default: lines, or what a model file draws")
     depths = ["auto", *get_args(options.Depth)]
-    add("--color", choices=depths, default="auto", help="in a pipe, auto is none for lines and shaded")
-    add("--background", choices=["auto", *get_args(options.Background)], default="auto", help="auto asks the terminal")
-    add("--charset", type=values.charset, default=options.PRINTABLE, metavar="CHARS", help="only these, and the space")
+    add("--color", choices=depths, help="in a pipe, auto is none for lines and shaded")
+    add("--background", choices=["auto", *get_args(options.Background)], help="auto asks the terminal")
+    add("--charset", type=values.charset, metavar="CHARS", help="only these, and the space")
     detail = within(int, -options.MAX_DETAIL, options.MAX_DETAIL)
-    add("--detail", type=detail, default=0, metavar="N", help="-5 to 5: fewer or more lines, softer or sharper")
+    add("--detail", type=detail, metavar="N", help="-5 to 5: fewer or more lines, softer or sharper")
     aspect = within(float, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
     add("--cell-aspect", type=aspect, metavar="X", help="cell height over width (default: ask the terminal, or 2)")
     add("--mirror", action=SWITCH, help="default: a camera is mirrored")
-    add("--spaced", action=SWITCH, default=False, help="square cells, with a space after each character")
-    add("--model", default="compact", help="compact (the default), inception, or FILE.onnx")
-    add("--device", choices=get_args(options.Device), default="auto", help="auto takes the fastest")
+    add("--spaced", action=SWITCH, help="square cells, with a space after each character")
+    add("--model", help="compact (the default), inception, or FILE.onnx")
+    add("--device", choices=get_args(options.Device), help="auto takes the fastest")
 
 
 def _add_framing_options(parser: Parser) -> None:
@@ -90,22 +107,22 @@ def _add_framing_options(parser: Parser) -> None:
     cols = within(int, options.MIN_COLS, options.MAX_COLS)
     add("--cols", type=cols, metavar="N", help="8 to 1000 (default: fit the terminal, or 100 without one)")
     add("--size", type=values.box, metavar="COLSxROWS", help="the largest grid that fits this box")
-    add("--fill", action=SWITCH, default=False, help="cover the box or the terminal, cutting off the rest")
+    add("--fill", action=SWITCH, help="cover the box or the terminal, cutting off the rest")
     add("--crop", type=values.crop, metavar="WxH+X+Y", help="in pixels of the picture as shown")
-    add("--zoom", type=within(float, 1, options.MAX_ZOOM), default=1.0, metavar="Z", help="enlarge about the centre")
-    add("--trim", action=SWITCH, default=False, help="no blank margins, no trailing spaces")
+    add("--zoom", type=within(float, 1, options.MAX_ZOOM), metavar="Z", help="enlarge about the centre")
+    add("--trim", action=SWITCH, help="no blank margins, no trailing spaces")
 
 
 def _add_playing_options(parser: Parser) -> None:
     add = parser.add_argument_group("time, sound and subtitles").add_argument
-    add("--start", type=values.time, default=0.0, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
+    add("--start", type=values.time, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
     add("--end", type=values.time, metavar="TIME", help="stop at this time in the source")
     add("--frames", type=within(int, 1, MAX_FRAMES), metavar="N", help="stop after N frames")
     add("--fps", type=within(float, formats.MIN_FPS, formats.MAX_FPS), metavar="N", help="frames a second")
-    add("--loop", action=SWITCH, default=False, help="start again at the end")
-    add("--mute", action=SWITCH, default=False, help="no sound, also in a saved video")
+    add("--loop", action=SWITCH, help="start again at the end")
+    add("--mute", action=SWITCH, help="no sound, also in a saved video")
     volume = within(int, 0, options.FULL_VOLUME)
-    add("--volume", type=volume, default=options.FULL_VOLUME, metavar="PERCENT", help="in the viewer")
+    add("--volume", type=volume, metavar="PERCENT", help="in the viewer")
     add("--audio", type=values.track, metavar="N", help="the sound track, counting from 1")
     add("--subs", type=values.subtitles, metavar="FILE|N|off", help="subtitles: a file, or a track counting from 1")
 
@@ -120,4 +137,4 @@ def _add_output_options(parser: Parser) -> None:
     height = within(int, formats.MIN_HEIGHT, formats.MAX_HEIGHT)
     add("--height", type=height, metavar="PIXELS", help="of a saved picture or video, or of the virtual camera")
     add("--font", type=Path, metavar="FILE", help="a monospace font to draw those in")
-    add("--transparent", action=SWITCH, default=False, help="no ground behind a saved picture")
+    add("--transparent", action=SWITCH, help="no ground behind a saved picture")

@@ -20,7 +20,7 @@ KEYS = (
 
 def path() -> Path:
     if named := os.environ.get(VARIABLE):
-        return Path(named)
+        return Path(os.devnull if named == "/dev/null" else named)  # as scripts write it on any system
     from platformdirs import user_config_path
 
     return user_config_path("asciicam", appauthor=False, roaming=True) / "config.toml"
@@ -46,11 +46,11 @@ def _load(file: Path) -> dict[str, Any]:
     try:
         with open(file, "rb") as opened:
             data = opened.read(MAX_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
     except OSError as error:
-        if not os.path.lexists(file):
-            return {}  # under a home folder that is someone else's, as for a service
+        if os.environ.get(VARIABLE):
+            raise UsageError(f"cannot read {file}, which {VARIABLE} names: {error.strerror}") from None
+        if not os.path.exists(file):  # noqa: PTH110 - perhaps under someone else's home, where a Path would raise
+            return {}
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise UsageError(f"{file} is over the limit of {MAX_BYTES // 1000} kB")

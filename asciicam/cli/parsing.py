@@ -1,10 +1,15 @@
-"""From the command line and the user's defaults to the settings of one run."""
+"""From the command line and the user's defaults to a `Command`."""
 
-from argparse import Namespace
+import os
+from contextlib import suppress
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from asciicam.cli import config, rules
-from asciicam.cli.arguments import ANY_CAMERA, Parser, grammar
+from asciicam.cli.arguments import ANY_CAMERA, Parser, completion, grammar
+from asciicam.cli.command import Command
+from asciicam.sources.inputs import CameraInput, DemoInput, Input, StandardInput
 
 HOW_TO_BEGIN = """\
 asciicam draws a webcam, a video or a picture in ASCII. To begin:
@@ -17,57 +22,59 @@ asciicam draws a webcam, a video or a picture in ASCII. To begin:
 """
 
 
-def parse(arguments: list[str]) -> Namespace:
-    """Beside the options it has `mode`, `any_webcam`, and `given`: the names of those on the command line."""
+def parse(arguments: list[str]) -> Command:
     parser = grammar()
     if not arguments:
         parser.exit(2, HOW_TO_BEGIN)
-    built_in = vars(parser.parse_args([]))
-    given = _given(parser, arguments, built_in)
-    args = Namespace(**(built_in | given))
-    if args.version or args.completion:
-        print(_about(parser, args.completion), end="", flush=True)
+    values = _values(parser, arguments)
+    if "version" in values or "completion" in values:
+        print(completion(values["completion"]) if "completion" in values else _version(), end="", flush=True)
         parser.exit()
 
-    args.given = {name for name, value in given.items() if value not in ("off", []) and value is not False}
-    args.any_webcam = args.webcam == ANY_CAMERA
-    if args.any_webcam:
-        args.webcam = 0
-    args.mode = rules.mode_of(args)
-    rules.check_choices(args.given)
-    own = config.read(parser)
-    if args.sources:
-        from asciicam.sources.lists import expand
-
-        args.sources = expand(args.sources)
-    vars(args).update(_usable(own, given, args))
-    rules.check(args)
-    return args
+    given = frozenset(name for name, value in values.items() if value not in ("off", []) and value is not False)
+    rules.check_choices(given)
+    defaults = config.read(parser)
+    inputs, lists = _inputs(values)
+    options = {field.name: values[field.name] for field in fields(Command) if field.name in values}
+    command = Command(rules.mode_of(given), given, inputs, [config.path(), *lists], **options)
+    command = replace(command, **_usable(defaults, set(values), command))
+    rules.check(command)
+    return command
 
 
-def _given(parser: Parser, arguments: list[str], built_in: dict[str, Any]) -> dict[str, Any]:
+def _values(parser: Parser, arguments: list[str]) -> dict[str, Any]:
     # Sources may stand among the options, but argparse then loses track of `--` before Python 3.12.7.
     cut = arguments.index("--") if "--" in arguments else len(arguments)
-    args = parser.parse_intermixed_args(arguments[:cut], Namespace(**dict.fromkeys(built_in)))
-    args.sources = (args.sources or []) + arguments[cut + 1 :]
-    return {name: value for name, value in vars(args).items() if value is not None}
+    values = vars(parser.parse_intermixed_args(arguments[:cut]))
+    return values | {"sources": values.get("sources", []) + arguments[cut + 1 :]}
 
 
-def _usable(own: dict[str, Any], given: dict[str, Any], args: Namespace) -> dict[str, Any]:
+def _inputs(values: dict[str, Any]) -> tuple[list[Input], list[Path]]:
+    """And the lists that named them."""
+    if "webcam" in values:
+        return [CameraInput(number=None if values["webcam"] == ANY_CAMERA else values["webcam"])], []
+    if "demo" in values:
+        return [DemoInput()], []
+    from asciicam.sources.lists import expand
+
+    inputs, lists = expand(values["sources"])
+    piped = StandardInput()
+    if piped in inputs:
+        with suppress(OSError):  # opening it will say that there is none
+            piped.descriptor = os.dup(0)  # the viewer needs that one for the keyboard
+    return [piped if isinstance(each, StandardInput) else each for each in inputs], lists
+
+
+def _usable(defaults: dict[str, Any], settled: set[str], command: Command) -> dict[str, Any]:
     """The defaults that the command line leaves open, and that can apply to this run."""
-    settled = set(given)
     if settled & rules.WIDTHS:
         settled |= rules.WIDTHS
-    unsettled = {name: value for name, value in own.items() if name not in settled}
-    with_all = Namespace(**(vars(args) | unsettled))
+    unsettled = {name: value for name, value in defaults.items() if name not in settled}
+    with_all = replace(command, **unsettled)
     return {name: value for name, value in unsettled.items() if rules.suits_as_default(name, with_all)}
 
 
-def _about(parser: Parser, shell: str | None) -> str:
-    if shell:
-        from asciicam.cli.completion import script
-
-        return script(parser, shell)
+def _version() -> str:
     from importlib.metadata import version
 
     return f"asciicam {version('asciicam')}\n"

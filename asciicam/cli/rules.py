@@ -1,15 +1,14 @@
 """Where each option applies. One that cannot is a usage error, or is left out if it is only a default."""
 
-from argparse import Namespace
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from asciicam.cli.command import Command, Mode
 from asciicam.errors import UsageError
 from asciicam.options import NAME_FIELD
 from asciicam.outputs import formats
 from asciicam.ui.terminal import environment
 
-Mode: TypeAlias = Literal["info", "print", "file", "viewer", "call", "pipe"]
 STANDARD_OUTPUT = 1
 
 INPUTS = {"sources", "webcam", "demo", "info"}
@@ -19,27 +18,29 @@ NOT_FOR_A_STILL = {"end", "fps", "volume"}
 
 
 class Rule(NamedTuple):
-    applies: Callable[[Namespace], object]
+    applies: Callable[[Command], object]
     place: str  # where it does, in words
 
 
-def _drawing(args: Namespace) -> bool:
-    return bool(args.mode != "info")
+def _drawing(command: Command) -> bool:
+    return command.mode != "info"
 
 
-def _format(args: Namespace) -> formats.Format | None:
-    return formats.format_of(args.output) if args.mode == "file" else formats.PIPE if args.mode == "pipe" else None
+def _format(command: Command) -> formats.Format | None:
+    if command.mode == "save" and command.output:
+        return formats.format_of(command.output)
+    return formats.PIPE if command.mode == "stream" else None
 
 
-def _has_box(args: Namespace) -> object:
-    if args.mode == "print":
-        return args.size or environment.print_box(STANDARD_OUTPUT)
-    return args.mode in ("viewer", "call") or (args.size and _drawing(args))
+def _has_box(command: Command) -> object:
+    if command.mode == "prompt":
+        return command.size or environment.print_box(STANDARD_OUTPUT)
+    return command.mode in ("viewer", "call") or (command.size and _drawing(command))
 
 
-def _may_change_size(args: Namespace) -> object:
-    format = _format(args)
-    return _takes_any_size(format) if format else args.mode == "print"
+def _may_change_size(command: Command) -> object:
+    format = _format(command)
+    return _takes_any_size(format) if format else command.mode == "prompt"
 
 
 def _takes_any_size(format: formats.Format) -> bool:
@@ -47,17 +48,17 @@ def _takes_any_size(format: formats.Format) -> bool:
     return not (format.moving and "height" in format.options)
 
 
-def _plays_sound(args: Namespace) -> object:
-    format = _format(args)
-    return args.sources and (args.mode == "viewer" or (format and format.sound and not args.mute))
+def _plays_sound(command: Command) -> object:
+    format = _format(command)
+    return command.plays_media and (command.mode == "viewer" or (format and format.sound and not command.mute))
 
 
 def _by_format(name: str, modes: tuple[Mode, ...], place: str) -> Rule:
     """For an option of the formats that take it, and of those modes."""
 
-    def applies(args: Namespace) -> bool:
-        format = _format(args)
-        return name in format.options if format else args.mode in modes
+    def applies(command: Command) -> bool:
+        format = _format(command)
+        return name in format.options if format else command.mode in modes
 
     return Rule(applies, f"{place}{_suffixes(lambda format: name in format.options)}")
 
@@ -79,27 +80,31 @@ RULES = {
     "height": _by_format("height", ("viewer", "call"), "recordings, the virtual camera and "),
     "font": _by_format("font", ("viewer", "call"), "recordings, the virtual camera and "),
     "transparent": _by_format("transparent", (), ""),
-    "frames": Rule(lambda args: args.mode != "print", "what moves, and --print draws one frame"),
-    "loop": Rule(lambda args: args.mode != "print", "what moves, and --print draws one frame"),
-    "volume": Rule(lambda args: args.sources and args.mode == "viewer", "a video in the viewer"),
+    "force": Rule(lambda command: command.output, "a file that is saved with -o"),
+    "frames": Rule(lambda command: command.mode != "prompt", "what moves, and --print draws one frame"),
+    "loop": Rule(lambda command: command.mode != "prompt", "what moves, and --print draws one frame"),
+    "volume": Rule(lambda command: command.plays_media and command.mode == "viewer", "a video in the viewer"),
     "audio": Rule(_plays_sound, f"a video in the viewer, or saved with sound as {_suffixes(lambda each: each.sound)}"),
-    "subs": Rule(lambda args: args.sources and args.mode != "call", "a video that is watched, printed, piped or saved"),
+    "subs": Rule(
+        lambda command: command.plays_media and command.mode != "call",
+        "a video that is watched, printed, piped or saved",
+    ),
 }
 
 
-def mode_of(args: Namespace) -> Mode:
-    if args.info:
+def mode_of(given: frozenset[str]) -> Mode:
+    if "info" in given:
         return "info"
-    if args.print:
-        return "print"
-    if args.output:
-        return "file"
+    if "print" in given:
+        return "prompt"
+    if "output" in given:
+        return "save"
     if environment.is_screen(STANDARD_OUTPUT):
         return "viewer"
-    return "call" if args.virtual_camera else "pipe"
+    return "call" if "virtual_camera" in given else "stream"
 
 
-def check_choices(given: set[str]) -> None:
+def check_choices(given: frozenset[str]) -> None:
     if not given & INPUTS:
         raise UsageError("one of SOURCE, --webcam, --demo and --info is required; see --help")
     for alternatives in ALTERNATIVES:
@@ -107,52 +112,52 @@ def check_choices(given: set[str]) -> None:
             raise UsageError(f"{_flag(both[0])} is not allowed with {_flag(both[1])}")
 
 
-def check(args: Namespace) -> None:
+def check(command: Command) -> None:
     for name, rule in RULES.items():
-        if name in args.given and not rule.applies(args):
+        if name in command.given and not rule.applies(command):
             raise UsageError(f"{_flag(name)} applies only to {rule.place}")
     for name in ("fps", "height"):
-        if problem := _beyond_format(name, args):
+        if problem := _beyond_format(name, command):
             raise UsageError(problem)
-    if args.end is not None and args.end <= args.start:
+    if command.end is not None and command.end <= command.start:
         raise UsageError("--end must be later than --start")
-    if len(args.sources) > 1:
-        _check_several(args)
+    if command.several:
+        _check_several(command)
 
 
-def check_still(args: Namespace, name: str) -> None:
+def check_still(command: Command, name: str) -> None:
     """That a lone source is a still picture shows only once it is open."""
-    usable = {"fps"} if args.virtual_camera else set()  # the camera has a rate of its own
-    if unusable := sorted(args.given & NOT_FOR_A_STILL - usable):
+    usable = {"fps"} if command.virtual_camera else set()  # the camera has a rate of its own
+    if unusable := sorted(command.given & NOT_FOR_A_STILL - usable):
         raise UsageError(f"{_flag(unusable[0])} does not apply to {name}, which is a still picture")
 
 
-def suits_as_default(name: str, args: Namespace) -> bool:
+def suits_as_default(name: str, command: Command) -> bool:
     if name == "loop":
-        return args.mode in ("viewer", "call")  # a pipe or a file would never end
+        return command.mode in ("viewer", "call")  # a pipe or a file would never end
     if name == "subs":
         return True  # it can only turn them off
-    return (name not in RULES or bool(RULES[name].applies(args))) and not _beyond_format(name, args)
+    return (name not in RULES or bool(RULES[name].applies(command))) and not _beyond_format(name, command)
 
 
-def _beyond_format(name: str, args: Namespace) -> str | None:
+def _beyond_format(name: str, command: Command) -> str | None:
     """What is wrong with a value that other formats would take."""
-    if args.mode == "file" and name in formats.format_of(args.output).options:
+    if command.mode == "save" and command.output and name in formats.format_of(command.output).options:
         try:
-            formats.check_options(args.output.suffix, "--", **{name: getattr(args, name)})
+            formats.check_options(command.output.suffix, "--", **{name: getattr(command, name)})
         except ValueError as error:
             return str(error)
     return None
 
 
-def _check_several(args: Namespace) -> None:
-    if args.output and NAME_FIELD not in str(args.output):
-        example = f"out/{NAME_FIELD}{args.output.suffix}"
-        raise UsageError(f"-o needs {NAME_FIELD} for {len(args.sources)} inputs, as in -o '{example}'")
-    format = _format(args)
-    if format and format.moving and args.loop and not (args.frames or args.end):
+def _check_several(command: Command) -> None:
+    if command.output and NAME_FIELD not in str(command.output):
+        example = f"out/{NAME_FIELD}{command.output.suffix}"
+        raise UsageError(f"-o needs {NAME_FIELD} for {len(command.inputs)} inputs, as in -o '{example}'")
+    format = _format(command)
+    if format and format.moving and command.loop and not (command.frames or command.end):
         raise UsageError("--loop would never get past the first input; add --frames or --end")
-    if not (args.subs in (None, "off") or isinstance(args.subs, int)):
+    if not (command.subs in (None, "off") or isinstance(command.subs, int)):
         raise UsageError("--subs FILE applies only to one video; for several, give a track's number")
 
 

@@ -18,6 +18,7 @@ def before_loading() -> None:
     gc.disable()  # imports leave nothing to collect
 
 
+@cache  # once, however many sources there are
 def before_drawing() -> None:
     """Call it once the libraries, the model and the source are loaded."""
     import cv2
@@ -30,13 +31,6 @@ def before_drawing() -> None:
     np.empty(LARGE_BLOCK_BYTES, np.uint8)
     gc.freeze()  # looking through what the imports made would stall a frame now and then
     gc.enable()
-
-
-@cache  # once, however many sources there are
-def before_converting() -> None:
-    """In place of `before_drawing`, when nothing is shown in time."""
-    before_drawing()
-    interrupt_on_signals()
 
 
 def interrupt_on_signals() -> None:

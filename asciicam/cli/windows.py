@@ -1,21 +1,9 @@
 """What the command must do differently on Windows."""
 
 import sys
-from collections.abc import Callable
-from concurrent.futures import wait
-
-from asciicam.threads import WAKE_SECONDS, in_background
 
 VISUAL_CPP = "the Microsoft Visual C++ Redistributable, from https://aka.ms/vs/17/release/vc_redist.x64.exe"
 VIRTUAL_TERMINAL_PROCESSING = 0x4  # a bit of a console's mode
-
-
-def run_interruptibly(work: Callable[[], None]) -> None:
-    """Windows does not break off a write to a full pipe for Ctrl-C, so the main thread must not be in one."""
-    outcome = in_background(work, "pipe")
-    while not wait([outcome], WAKE_SECONDS).done:
-        pass
-    outcome.result()
 
 
 def enable_escape_codes(screen: int) -> None:

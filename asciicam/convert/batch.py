@@ -16,10 +16,10 @@ from pathlib import Path
 from asciicam.convert.conversion import JobProgress
 from asciicam.convert.plan import Job
 from asciicam.convert.pool import cores
-from asciicam.convert.reader import Video
-from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, naming
+from asciicam.errors import OUT_OF_MEMORY, AsciicamError, Notify, UsageError, naming
 from asciicam.signals import SignalGuard
-from asciicam.sources.source import Notify
+from asciicam.sources.inputs import Input
+from asciicam.sources.source import Source
 from asciicam.threads import awaited
 
 MAX_THREADS = 8  # each holds a whole decoded picture
@@ -32,8 +32,8 @@ class _Stopped(Exception):
 
 @dataclass
 class Batch:
-    open: Callable[[str], Video]
-    save: Callable[[Video, Path, JobProgress], None]
+    open: Callable[[Input], Source]
+    save: Callable[[Source, Path, JobProgress], None]
     notify: Notify
     progress: JobProgress
     _stopping: threading.Event = field(default_factory=threading.Event, init=False)
@@ -43,7 +43,7 @@ class Batch:
         threads = min(cores() + 1, MAX_THREADS)  # one is often waiting for the disk
         pool = ThreadPoolExecutor(threads, "asciicam-batch")
         submitted = (pool.submit(self._begin, job) for job in jobs)
-        ahead: deque[Future[Video | None]] = deque()
+        ahead: deque[Future[Source | None]] = deque()
         saved = 0
         try:
             for index, job in enumerate(jobs):
@@ -55,38 +55,40 @@ class Batch:
             self._stop(pool, ahead)
         return saved == len(jobs)
 
-    def _begin(self, job: Job) -> Video | None:
-        """Saves a picture. A video is only opened."""
+    def _begin(self, job: Job) -> Source | None:
+        """Saves a picture. A video is only opened, and what may stall not even that."""
         if job.is_input:
             raise AsciicamError(f"{job.output} is an input, which is never replaced; save into another folder")
+        if job.input.may_stall:
+            return None
         with ExitStack() as held:
-            video = held.enter_context(self.open(job.input))
-            if video.source.still:
-                self._save(video, job.output, self._check_stopping)
+            source = held.enter_context(self.open(job.input))
+            if source.still:
+                self._save(source, job.output, self._check_stopping)
                 return None
             held.pop_all()
-            return video
+            return source
 
-    def _finish(self, job: Job, begun: Future[Video | None], progress: JobProgress) -> bool:
+    def _finish(self, job: Job, begun: Future[Source | None], progress: JobProgress) -> bool:
         try:
-            if video := awaited(begun):
-                with video:
-                    self._save(video, job.output, progress)
+            if (source := awaited(begun)) or job.input.may_stall:
+                with source or self.open(job.input) as source:
+                    self._save(source, job.output, progress)
         except UsageError:
             raise
         except (AsciicamError, MemoryError) as error:
-            self.notify(naming(job.input, OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)))
+            self.notify(naming(job.input.name, OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)))
             return False
         if job.numbered:
-            self.notify(f"saved {job.input} as {job.output}, since an earlier input has the same name")
+            self.notify(f"saved {job.input.name} as {job.output}, since an earlier input has the same name")
         return True
 
-    def _save(self, video: Video, output: Path, progress: JobProgress) -> None:
+    def _save(self, source: Source, output: Path, progress: JobProgress) -> None:
         try:
             output.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise AsciicamError(f"cannot make the folder {output.parent}: {error.strerror}; check the path") from None
-        self.save(video, output, progress)
+        self.save(source, output, progress)
 
     def _report_progress(self, index: int, count: int, share_of_job: float | None) -> None:
         self.progress((index + (share_of_job or 0)) / count)
@@ -95,11 +97,11 @@ class Batch:
         if self._stopping.is_set() and share != 1:  # one that is drawn may as well be completed
             raise _Stopped
 
-    def _stop(self, pool: ThreadPoolExecutor, ahead: deque[Future[Video | None]]) -> None:
+    def _stop(self, pool: ThreadPoolExecutor, ahead: deque[Future[Source | None]]) -> None:
         """Leaves no file half written, however often Ctrl-C is pressed."""
         with SignalGuard() as signals, signals.holding():
             self._stopping.set()
             pool.shutdown(cancel_futures=True)
         for begun in ahead:
-            if not begun.cancelled() and not begun.exception() and (video := begun.result()):
-                video.close()
+            if not begun.cancelled() and not begun.exception() and (source := begun.result()):
+                source.close()

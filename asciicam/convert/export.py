@@ -5,17 +5,16 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from asciicam.convert.conversion import Conversion, JobProgress
-from asciicam.convert.reader import PathOrUrl, Video, log_notice, open_video
+from asciicam.convert.conversion import Conversion, JobProgress, check_not_read
+from asciicam.convert.reader import Video, log_notice, open_video
 from asciicam.convert.timeline import Excerpt
-from asciicam.errors import AsciicamError
-from asciicam.options import Depth
+from asciicam.errors import Notify
 from asciicam.outputs.files import saving
 from asciicam.outputs.formats import check_options, format_of
 from asciicam.outputs.writer import FileOptions
 from asciicam.render.renderer import Renderer
 from asciicam.signals import SignalGuard
-from asciicam.sources.source import Notify
+from asciicam.sources.inputs import PathOrUrl
 
 
 def save(
@@ -44,24 +43,19 @@ def save(
     format = format_of(path)
     check_options(path.suffix, fps=fps, height=height, font=font, transparent=transparent)
     excerpt = Excerpt(start, end, frames if format.moving else 1, loop, fps)
-    look = FileOptions(height and int(height), None if font is None else Path(font), transparent).checked()
+    options = FileOptions(height and int(height), None if font is None else Path(font), transparent).checked()
     sound = format.sound and not mute
     # A copy, so that the file owes nothing to what the caller's renderer has seen.
-    renderer = replace(renderer) if renderer else Renderer(color=default_colour(path))
+    renderer = replace(renderer) if renderer else Renderer(color="none" if format.plain else "truecolor")
 
     with ExitStack() as stack:
         video = source
         if not isinstance(video, Video):
             video = stack.enter_context(open_video(video, notify=notify))
-        if video.is_read_from(path):
-            raise AsciicamError(f"{path} is the input, which is never replaced; choose another name")
+        check_not_read(path, video.source, renderer, *filter(None, [options.font]))
         signals = stack.enter_context(SignalGuard())
-        with saving(path, video.name, force, notify, look) as writer:
+        with saving(path, video.name, force, notify, options) as writer:
             try:
                 Conversion(video.source, renderer, writer, excerpt, notify, progress, sound, signals.holding).run()
             finally:
                 signals.hold()  # while the file is completed
-
-
-def default_colour(output: Path) -> Depth:
-    return "none" if format_of(output).plain else "truecolor"

@@ -7,9 +7,10 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
-from asciicam.convert.shots import Shot, Shots
+from asciicam.closable import Closable
+from asciicam.convert.timeline import End, Shot, Shots
 from asciicam.inference.batches import Progress, unheard
 from asciicam.outputs.writer import Writer
 from asciicam.render.renderer import Renderer
@@ -63,7 +64,7 @@ class Place:
             self._moved.wait_for(lambda: self._left or step in self._steps)
 
 
-class Pool:
+class Pool(Closable):
     def __init__(self, renderer: Renderer, writer: Writer) -> None:
         self.threads = max(1, min(cores(), MAX_THREADS, int((renderer.cols / ONE_THREADS_COLS) ** 2)))
         self._renderer = renderer
@@ -72,25 +73,22 @@ class Pool:
         self._picture: TextFrame  # the last one drawn, for a shot that repeats it
         self._closed = False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         # Not `cancel_futures`: a frame that never ran would keep its place, and the one behind it would wait for ever.
         self._closed = True
         self._executor.shutdown()
 
-    def begin(self, items: Shots, worthwhile: Callable[[], bool]) -> Generator[Pending | Sound, None, None]:
+    def begin(self, items: Shots, worthwhile: bool) -> Generator[Pending | Sound | End, None, None]:
         """Sets about each shot as it passes, if that is `worthwhile`. Otherwise it is drawn when it is asked for."""
         place = None
         with closing(items):
             for item in items:
-                if isinstance(item, Sound):
+                if not isinstance(item, Shot):
                     yield item
                     continue
                 place = Place(place)
                 draw = partial(self._draw, item, place)
-                yield Pending(item, self._submit(draw) if worthwhile() else draw)
+                yield Pending(item, self._submit(draw) if worthwhile else draw)
 
     def _submit(self, draw: Callable[[Progress], Drawn]) -> Callable[[Progress], Drawn]:
         future = self._executor.submit(draw, unheard)

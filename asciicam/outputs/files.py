@@ -10,11 +10,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 
-from asciicam.errors import AsciicamError, redact
+from asciicam.errors import AsciicamError, Notify, redact
 from asciicam.outputs.draft import Draft
 from asciicam.outputs.formats import format_of
 from asciicam.outputs.writer import FileOptions, Writer
-from asciicam.sources.source import Notify
 
 NO_ROOM = (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", None))
 

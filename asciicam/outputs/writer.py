@@ -4,15 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Generic, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, Self
 
-import cv2
-import numpy as np
-
-from asciicam.arrays import Array
-from asciicam.options import Background
+from asciicam.errors import Notify
 from asciicam.render.text.frame import TextFrame
-from asciicam.sources.source import Notify, Sound
+from asciicam.sources.source import Sound
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -22,33 +18,6 @@ else:
     from typing import TypeVar
 
     Payload = TypeVar("Payload")
-
-
-class Theme(NamedTuple):
-    """RGB colours, for formats that bring their own."""
-
-    paper: tuple[int, int, int]
-    ink: tuple[int, int, int]
-
-
-THEMES: dict[Background, Theme] = {
-    "dark": Theme(paper=(0, 0, 0), ink=(235, 235, 235)),
-    "light": Theme(paper=(255, 255, 255), ink=(20, 20, 20)),
-}
-
-
-def cell_colours(frame: TextFrame) -> tuple[Array, Array]:
-    """Each cell's ink and ground in RGB, with the theme's where the frame leaves them to the terminal."""
-    theme = THEMES[frame.background]
-    inks, backgrounds = frame.shown_colours(), frame.shown_backgrounds()
-    grounds = _filled(frame, theme.paper)
-    if backgrounds is not None:
-        cv2.copyTo(cv2.cvtColor(backgrounds, cv2.COLOR_RGBA2RGB), cv2.extractChannel(backgrounds, 3), grounds)
-    return _filled(frame, theme.ink) if inks is None else inks, grounds
-
-
-def _filled(frame: TextFrame, colour: tuple[int, int, int]) -> Array:
-    return np.tile(np.array(colour, np.uint8), (*frame.glyphs.shape, 1))
 
 
 class Destination(ABC):

@@ -1,1 +1,1 @@
-"""A source to sinks, in time: the clock, dropping frames, sound. Start reading at `player.py`."""
+"""Inputs to sinks, in time: the clock, dropping frames, sound. Start reading at `player.py`."""

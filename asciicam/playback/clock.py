@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from time import monotonic
 
-_GENERATIONS = itertools.count(1)  # shared, so that what outlasts a player can tell its frames from the next one's
+_GENERATIONS = itertools.count(1)  # shared, so that no two inputs of a list have the same
 
 # All in seconds.
 TOLERANCE = 0.001  # a shorter wait is not worth sleeping for

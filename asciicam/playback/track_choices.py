@@ -1,12 +1,11 @@
 """The sound and subtitle tracks that the user wants, from one input of a list to the next."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
-from asciicam.errors import AsciicamError
-from asciicam.sources.source import Notify, Source
-from asciicam.sources.tracks import Track, check_track
+from asciicam.errors import AsciicamError, Notify
+from asciicam.sources.source import Source
+from asciicam.sources.tracks import Track
 
 
 class Wish(NamedTuple):
@@ -29,41 +28,59 @@ class TrackChoices:
         self._subtitles = Wish(subs - 1) if subs else None
         self._subtitles_off = False
 
-    def remember_sound(self, source: Source) -> None:
-        if source.sound_track is not None:
-            self._sound = Wish(source.sound_track, source.sound_tracks[source.sound_track])
-
-    def remember_subtitles(self, source: Source) -> None:
-        chosen = source.subtitles.chosen
-        if source.subtitles.tracks:
-            self._subtitles_off = chosen is None
-            self._subtitles = None if chosen is None else Wish(chosen, source.subtitles.tracks[chosen])
-
     def apply(self, source: Source) -> None:
         """Before its first read."""
-        source.once_open(partial(self._choose, source))
-
-    def _choose(self, source: Source) -> None:
         if self._subtitles_off:
             source.subtitles.choose(None)
         lacking = []
-        for wish, choose in ((self._sound, _choose_sound), (self._subtitles, _choose_subtitles)):
+        for wish, tracks, choose in (
+            (self._sound, source.sound_tracks, source.choose_sound),
+            (self._subtitles, source.subtitles.tracks, source.subtitles.choose),
+        ):
             if wish is None:
                 continue
             try:
-                choose(source, wish)
+                choose(wish.among(tracks))
             except AsciicamError as error:
                 if wish.track is None:  # asked of every input
                     lacking.append(str(error))
         if lacking:
             self._say("; ".join(lacking))
 
+    def next_subtitles(self, source: Source) -> None:
+        """Off comes after the last. Tracks that cannot be shown are passed over, and named."""
+        subtitles = source.subtitles
+        tracks = subtitles.tracks
+        refusals = []
+        for index in range(0 if subtitles.chosen is None else subtitles.chosen + 1, len(tracks)):
+            try:
+                subtitles.choose(index)
+            except AsciicamError as error:
+                refusals.append(str(error) if tracks[index].text else f"track {index + 1} is pictures, not text")
+            else:
+                outcome = f"subtitles {index + 1}/{len(tracks)}: {tracks[index].label}"
+                break
+        else:
+            subtitles.choose(None)
+            outcome = "subtitles off" if tracks else "no subtitles"
+        if tracks:
+            chosen = subtitles.chosen
+            self._subtitles_off = chosen is None
+            self._subtitles = None if chosen is None else Wish(chosen, tracks[chosen])
+        self._say("; ".join([outcome, *refusals]))
 
-def _choose_sound(source: Source, wish: Wish) -> None:
-    place = wish.among(source.sound_tracks)
-    check_track(source.name, "sound", place, source.sound_tracks)
-    source.sound_track = place
-
-
-def _choose_subtitles(source: Source, wish: Wish) -> None:
-    source.subtitles.choose(wish.among(source.subtitles.tracks))
+    def next_sound(self, source: Source) -> bool:
+        """Whether the track has changed."""
+        tracks = source.sound_tracks
+        before = source.sound_track
+        if not tracks:
+            self._say("no sound")
+        elif len(tracks) > 1 and not source.seekable:
+            self._say("a pipe or a live stream keeps its sound track; start it with --audio N")
+        else:
+            index = 0 if before is None else (before + 1) % len(tracks)
+            if index != before:
+                source.choose_sound(index)
+                self._sound = Wish(index, tracks[index])
+            self._say(f"sound {index + 1}/{len(tracks)}: {tracks[index].label}")
+        return source.sound_track != before

@@ -82,6 +82,12 @@ class Transport:
         """Until the end, if the source knows its own."""
         return min(self.source.duration, self._stop) if self.source.duration else None
 
+    def load(self, source: Source) -> None:
+        """In place of a stand-in, before `run`. What the controls have asked for meanwhile holds."""
+        self.source = source
+        self.loop |= source.loops
+        self.speed = 1.0 if source.live else self.speed
+
     # The controls.
 
     def seek(self, time: float) -> None:
@@ -89,9 +95,6 @@ class Transport:
             if self._can_seek():
                 self._steps = 0
                 self._jump(max(0, min(time, self.duration or self._stop)))
-
-    def skip(self, seconds: float) -> None:
-        self.seek(self.clock.time + seconds)
 
     def rewind(self) -> None:
         self.seek(self._beginning)
@@ -230,8 +233,6 @@ class Transport:
         return self._pace.seconds_to(item.time - self.lead * self.clock.rate) if self.clock.rate else math.inf
 
     def _reach_frame(self, frame: Frame) -> None:
-        if self._shown_time is None:
-            self.loop |= self.source.loops  # a pipe or a URL knows only now
         if self.state is State.SEEKING:
             self.clock.set_time(frame.time if self.source.live else self._start)
             self._enter(State.PAUSED if self.paused else State.PLAYING)

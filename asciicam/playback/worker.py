@@ -1,28 +1,80 @@
 """Renders the newest frame on its own thread. Frames that arrive meanwhile are dropped."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from asciicam.arrays import Array, Size
+from asciicam.inference.batches import Progress
 from asciicam.options import MAX_ROWS
 from asciicam.render.renderer import Renderer
 from asciicam.render.text.frame import TextFrame
-from asciicam.render.viewport import framing
-from asciicam.sources.source import Frame
+from asciicam.render.viewport import Framing, Viewport
+from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Source
 
 
-class Rendered(NamedTuple):
-    text: TextFrame
+@dataclass(frozen=True)
+class Task:
+    """A frame, and how it is to be drawn."""
+
+    source: Source
     frame: Frame
     generation: int  # frames of the same one are on one timeline
-    renderer: Renderer  # as used: with the box that fitted
+    renderer: Renderer  # with the box that fits
+    wanted_cols: int  # whether or not they fit
+    viewport: Viewport
+    afresh: bool  # it is to owe nothing to the frames before
+
+    @property
+    def framing(self) -> Framing:
+        return self.viewport.framing(self.renderer, self.frame.image.size)
+
+    def follows(self, other: "Task") -> bool:
+        """Whether only the frame differs."""
+        return (self.generation, self.renderer, self.viewport) == (other.generation, other.renderer, other.viewport)
+
+    def ask_for_pixels(self, cols_across: float = 0) -> None:
+        """So that a camera shows more as it is zoomed. Something else may need `cols_across` the whole picture."""
+        if self.viewport.crop is None:  # which is in pixels, and in another mode would show another part
+            (cols, _), window, *_ = self.framing
+            self.source.want_width(round(PIXELS_PER_COLUMN * max(cols_across, cols / (window.right - window.left))))
+
+
+@dataclass(frozen=True)
+class Rendered(Task):
+    text: TextFrame
     seen: Array | None  # what the network saw
     seconds: float  # that it took
-    redraw: bool  # the same frame as last time, in other settings
+    redraw: bool  # the same frame as last time
+
+
+Draw: TypeAlias = Callable[[Task, Progress], TextFrame]
+
+
+def draw_as_asked(task: Task, progress: Progress) -> TextFrame:
+    if task.afresh:
+        task.renderer.reset()
+    return task.renderer.render(task.frame.image, progress, viewport=task.viewport)
+
+
+class Client(Protocol):
+    """Called on the worker's thread."""
+
+    def stands_still(self) -> bool: ...
+
+    def on_progress(self, share: float) -> None: ...
+
+    def on_rendered(self, rendered: Rendered) -> None: ...
+
+    def on_failure(self, source: Source, error: Exception) -> None: ...
+
+
+class _Submission(NamedTuple):
+    source: Source
+    frame: Frame
+    generation: int
 
 
 class _Outdated(Exception):
@@ -30,123 +82,124 @@ class _Outdated(Exception):
 
 
 class RenderWorker:
-    """One thread calls `run`, and with it the callbacks. The other methods return at once."""
+    """One thread calls `run`. The other methods return at once."""
 
-    def __init__(
-        self,
-        renderer: Renderer,
-        on_rendered: Callable[[Rendered], None],
-        on_progress: Callable[[float], None],
-        max_fps: float | None = None,
-    ) -> None:
+    def __init__(self, renderer: Renderer, client: Client, draw: Draw, max_fps: float | None = None) -> None:
         self.renderer = renderer  # the settings that are wanted
+        self.boxed = renderer  # the same, with their box cut down to the area
+        self.viewport = renderer.viewport
         self.area: Size = (0, 0)
-        self._on_rendered = on_rendered
-        self._on_progress = on_progress
-        self._changed = threading.Condition()
+        self.lock = threading.Condition()  # no frame is begun while it is held
+        self._client = client
+        self._draw = draw
         self._period = 1 / max_fps if max_fps else 0.0
         self._next_turn = 0.0  # when another frame may be drawn
-        self._newest: tuple[Frame, int] | None = None  # with its generation
-        self._last: Rendered | None = None
+        self._newest: _Submission | None = None
+        self._last: Task | None = None
         self._new_frame = False
         self._new_settings = False
         self._closed = False
 
-    @property
-    def boxed(self) -> Renderer:
-        """The wanted settings, with their box cut down to the area."""
-        cols, rows = self.area
-        cols = min(cols, self.renderer.cols)
-        rows = min(rows, self.renderer.max_rows or MAX_ROWS)
-        return replace(self.renderer, cols=max(1, cols), max_rows=max(1, rows))
-
-    @property
-    def fitted_cols(self) -> int:
-        """The column count that the present settings lead to."""
-        return framing(self.boxed, self._last.frame.image.size).grid[0] if self._last else self.boxed.cols
-
     def adjust(self, **settings: Any) -> None:
         """Change the renderer's settings, and redraw even if paused."""
-        with self._changed:
+        with self.lock:
             self.renderer = replace(self.renderer, **settings)
-            self._new_settings = True
-            self._changed.notify()
+            cols = min(self.area[0], self.renderer.cols)
+            rows = min(self.area[1], self.renderer.max_rows or MAX_ROWS)
+            self.boxed = replace(self.renderer, cols=max(1, cols), max_rows=max(1, rows))
+            self._redraw()
 
     def resize(self, area: Size) -> None:
         """Use as much of the renderer's box as fits in `area`. Nothing is drawn in an empty one."""
-        with self._changed:
+        with self.lock:
             if area != self.area:
                 self.area = area
-                self._new_settings = True
-                self._changed.notify()
+                self.adjust()
 
-    @contextmanager
-    def together(self) -> Iterator[None]:
-        """No frame is begun between the changes that are made in its block."""
-        with self._changed:
-            yield
+    def move(self, viewport: Viewport) -> None:
+        with self.lock:
+            if viewport != self.viewport:
+                self.viewport = viewport
+                self._redraw()
 
-    def submit(self, frame: Frame, generation: int) -> None:
-        with self._changed:
-            self._newest = (frame, generation)
+    def submit(self, source: Source, frame: Frame, generation: int) -> None:
+        with self.lock:
+            self._newest = _Submission(source, frame, generation)
             self._new_frame = True
-            self._changed.notify()
+            self.lock.notify()
+
+    def clear(self) -> None:
+        """Nothing is drawn again until there is another frame."""
+        with self.lock:
+            self._newest = None
+            self._redraw()
 
     def close(self) -> None:
-        with self._changed:
+        with self.lock:
             self._closed = True
-            self._changed.notify()
+            self.lock.notify()
 
     def run(self) -> None:
         """Until `close`."""
-        while job := self._next_job():
-            with suppress(_Outdated):
-                self._render(*job)
+        while task := self._next_task():
+            try:
+                self._render(task)
+            except _Outdated:
+                pass
+            except Exception as error:
+                self._client.on_failure(task.source, error)
 
-    def _next_job(self) -> tuple[Renderer, Frame, int] | None:
+    def _redraw(self) -> None:
+        self._new_settings = True
+        self.lock.notify()
+
+    def _next_task(self) -> Task | None:
         """Wait for something to draw. None once closed."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._closed or self._has_work())
+        with self.lock:
+            self.lock.wait_for(self._has_work)
             if self._period:
                 self._wait_for_turn()
+                self.lock.wait_for(self._has_work)
             if self._closed or self._newest is None:
                 return None
-            frame, generation = self._newest
-            last = self._last
-            # A new renderer remembers no frame, which is right after a seek too.
-            if self._new_settings or last is None or last.generation != generation:
-                renderer = self.boxed
-            else:
-                renderer = last.renderer
             self._new_frame = False
             self._new_settings = False
-            return renderer, frame, generation
+            # With no frames to come, an exposure that was kept would never catch up with a new viewport.
+            moved = self._last is not None and self._last.viewport != self.viewport
+            afresh = self._is_sought() or (moved and self._client.stands_still())
+            return Task(*self._newest, self.boxed, self.renderer.cols, self.viewport, afresh)
 
     def _wait_for_turn(self) -> None:
         """Newer frames may come meanwhile. What the user has asked for does not wait."""
-        if not self._changed.wait_for(self._is_urgent, self._next_turn - monotonic()):
+        if not self.lock.wait_for(self._is_urgent, self._next_turn - monotonic()):
             late = monotonic() - self._next_turn > self._period
             self._next_turn = (monotonic() if late else self._next_turn) + self._period
 
     def _is_urgent(self) -> bool:
-        sought = self._last is not None and self._newest is not None and self._last.generation != self._newest[1]
-        return self._closed or self._new_settings or sought
+        return self._closed or self._new_settings or self._is_sought()
+
+    def _is_sought(self) -> bool:
+        return bool(self._last and self._newest and self._last.generation != self._newest.generation)
 
     def _has_work(self) -> bool:
-        return (self._new_frame or self._new_settings) and self._newest is not None and min(self.area) > 0
+        asked = (self._new_frame or self._new_settings) and self._newest is not None and min(self.area) > 0
+        return asked or self._closed
 
-    def _render(self, renderer: Renderer, frame: Frame, generation: int) -> None:
-        if renderer.slow:
-            self._on_progress(0)
+    def _render(self, task: Task) -> None:
+        if task.renderer.slow:
+            self._client.on_progress(0)
         started = monotonic()
-        text = renderer.render(frame.image, self._progress)
-        redraw = self._last is not None and self._last.frame is frame
-        self._last = Rendered(text, frame, generation, renderer, renderer.seen, monotonic() - started, redraw)
-        self._on_rendered(self._last)
+        text = self._draw(task, self._progress)
+        seconds = monotonic() - started
+        redraw = self._last is not None and self._last.frame is task.frame
+        self._last = task
+        self._client.on_rendered(
+            Rendered(**vars(task), text=text, seen=task.renderer.seen, seconds=seconds, redraw=redraw)
+        )
 
     def _progress(self, share: float) -> None:
         if not share:
             return  # a fast network reports nothing else, and its frame is always worth finishing
         if self._new_settings or self._closed:
             raise _Outdated
-        self._on_progress(share)
+        self._client.on_progress(share)

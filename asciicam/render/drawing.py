@@ -33,11 +33,11 @@ class Drawing:
     So the work between the turns may be done for several frames at once.
     """
 
-    def __init__(self, style: Style, grid: Size) -> None:
+    def __init__(self, style: Style, grid: Size, exposure: Exposure) -> None:
         self.grid = grid
+        self.exposure = exposure
         self._style = style
         self._letterbox = Letterbox()
-        self._exposure = Exposure()
         self._steady: Steady | None = None
         self.prepared: Prepared | None = None  # what the glyphs were chosen for
         self._choices: Choices | None = None
@@ -59,15 +59,16 @@ class Drawing:
         luma, between_bars = self._ink_amount(planes.luma, alpha)
         if self._steady is None:
             self._steady = Steady(luma, planes.colours, self.grid)
+            self.exposure.pace(motion=0)
         else:
             self._steady.update(luma, planes.colours)
+            self.exposure.pace(self._steady.motion)
         steady = self._steady
-        if self._exposure.settled and not steady.changed.any():
+        if self.exposure.settled and not steady.changed.any():
             return None
         opacity = None if alpha is None else scale(alpha, self.grid)
         held = Held(steady.luma, steady.colours, opacity, self.grid, between_bars, steady.changed, steady.motion)
-        self._exposure.pace(steady.motion)
-        return held, self._style.meter(held, self._exposure), self._exposure.moved
+        return held, self._style.meter(held, self.exposure), self.exposure.moved
 
     def _ink_amount(self, luma: Array, alpha: Array | None) -> tuple[Array, Box | None]:
         """Luma with nothing in black bars or where it is transparent, and the box between any bars."""

@@ -1,7 +1,7 @@
 """The library's interface."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
@@ -15,12 +15,13 @@ from asciicam.errors import AsciicamError
 from asciicam.inference.batches import Progress, unheard
 from asciicam.render import catalogue, styles
 from asciicam.render.drawing import Drawing, Turn, alone
-from asciicam.render.image import ArrayImage, Image, Planes
+from asciicam.render.image import ArrayImage, Image, Planes, Window
 from asciicam.render.networks.network import Network
 from asciicam.render.settings import Settings
 from asciicam.render.styles.style import Loaded, Style
+from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.text.frame import TextFrame
-from asciicam.render.viewport import framing
+from asciicam.render.viewport import Crop, Viewport
 
 
 class HasImage(Protocol):
@@ -43,6 +44,7 @@ class _Memory:
 
     drawing: Drawing | None = None
     layout: object = None  # the sizes that it works at
+    viewport: Viewport | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,27 +54,43 @@ class Renderer(Settings):
     To change a setting, make another with `dataclasses.replace`, which is cheap and starts afresh.
     """
 
+    # The viewport of a frame that is given none.
+    crop: Crop | None = Viewport.crop
+    mirror: bool = Viewport.mirror
+    zoom: float = Viewport.zoom
+    centre: tuple[float, float] = Viewport.centre
+    viewport: Viewport = field(init=False, repr=False)
+
     _memory: _Memory = field(default_factory=_Memory, init=False, repr=False)
 
     # Two with the same settings may have seen different frames.
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
-    def render(self, picture: Picture, progress: Progress = unheard, turn: Turn = alone) -> TextFrame:
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "viewport", Viewport(self.crop, self.mirror, self.zoom, self.centre))
+
+    def render(
+        self, picture: Picture, progress: Progress = unheard, turn: Turn = alone, viewport: Viewport | None = None
+    ) -> TextFrame:
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
         image = _as_image(picture)
-        grid, planes = self._framed(image)
-        if self.mirror:
+        viewport = viewport or self.viewport
+        (cols, rows), window, *_ = viewport.framing(self, image.size)
+        grid = (cols + 1) // 2 if self.spaced else cols, rows
+        planes = self._planes(image, window, grid)
+        if viewport.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
         with turn("layout"):
-            drawing = self._drawing(grid, planes)
+            drawing = self._drawing(grid, planes, viewport)
         try:
             cells = drawing.draw(planes, progress, turn)
         except BaseException:
             self.reset()  # it has taken in a frame that it did not draw
             raise
         if self.spaced:
-            cells = cells.spaced(framing(self, image.size).grid[0])
+            cells = cells.spaced(cols)
         frame = TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect, cells.backgrounds)
         return frame.trimmed() if self.trim else frame
 
@@ -80,9 +98,13 @@ class Renderer(Settings):
         """Forget the frames so far, as after a seek."""
         self._memory.drawing = None
 
+    def draws_like(self, other: "Renderer") -> bool:
+        """Whether all their settings are the same."""
+        return all(getattr(self, each.name) == getattr(other, each.name) for each in fields(Settings))
+
     def rows(self, size: Size) -> int:
         """The height of the text for a picture of that width and height."""
-        return framing(self, size).grid[1]
+        return self.viewport.framing(self, size).grid[1]
 
     @cached_property
     def loaded_style(self) -> Style:
@@ -130,22 +152,24 @@ class Renderer(Settings):
         assert isinstance(network, kind)
         return network
 
-    def _drawing(self, grid: Size, planes: Planes) -> Drawing:
-        """The one under way, unless the sizes have changed."""
+    def _drawing(self, grid: Size, planes: Planes, viewport: Viewport) -> Drawing:
+        """The one under way, unless its cells now lie elsewhere. A viewport that moves sees the same light."""
+        memory = self._memory
         layout = grid, planes.luma.shape
-        if self._memory.drawing is None or self._memory.layout != layout:
-            self._memory.drawing = Drawing(self.loaded_style, grid)
-            self._memory.layout = layout
-        return self._memory.drawing
+        if memory.drawing and memory.viewport != viewport:
+            memory.drawing = Drawing(self.loaded_style, grid, memory.drawing.exposure)
+        elif memory.drawing is None or memory.layout != layout:
+            memory.drawing = Drawing(self.loaded_style, grid, Exposure())
+        memory.layout = layout
+        memory.viewport = viewport
+        return memory.drawing
 
-    def _framed(self, image: Image) -> tuple[Size, Planes]:
-        """The grid of cells to choose glyphs for, and the pixels that lie under it."""
-        (cols, rows), window, _ = framing(self, image.size)
-        grid = (cols + 1) // 2 if self.spaced else cols, rows
+    def _planes(self, image: Image, window: Window, grid: Size) -> Planes:
+        """The pixels that lie under the grid."""
         self._check_grid(grid, image.size)
         width, height = image.resolution
         shown = round(width * (window.right - window.left)), round(height * (window.bottom - window.top))
-        return grid, image.planes(*self.loaded_style.plane_sizes(grid, shown), window)
+        return image.planes(*self.loaded_style.plane_sizes(grid, shown), window)
 
     def _check_grid(self, grid: Size, size: Size) -> None:
         cols, rows = grid

@@ -1,10 +1,12 @@
 """Ending a source's reads from any thread, without waiting for one that is blocked."""
 
 import threading
+from abc import abstractmethod
 from collections.abc import Callable, Generator
 from typing import Any, TypeAlias, TypeVar
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
+from asciicam.sources.source import Items, Source
 
 Item = TypeVar("Item")
 Read: TypeAlias = Generator[Item, None, None]
@@ -57,3 +59,21 @@ class Reads:
             self._busy.pop(items, None)
             if self.closed and not self._busy:
                 self._release()
+
+
+class ReleasingSource(Source):
+    """A source that holds something, and lets go of it once it is closed and no read is busy."""
+
+    def __init__(self, name: str, notify: Notify, release: Callable[[], None] = lambda: None) -> None:
+        self.name = name
+        self._notify = notify
+        self._reads = Reads(name, release)
+
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
+        return self._reads.track(self._read(start, sound))
+
+    def close(self) -> None:
+        self._reads.close()
+
+    @abstractmethod
+    def _read(self, start: float, sound: bool) -> Items: ...

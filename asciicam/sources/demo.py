@@ -1,7 +1,7 @@
 """A generated scene that loops: a tumbling solid and a bouncing ball, before drifting hills."""
 
 import itertools
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window
-from asciicam.sources.source import Frame, Sound, Source, from_time
+from asciicam.sources.source import Frame, Items, Source, from_time
 
 RATE, SECONDS = 30, 12
 WIDTH, HEIGHT = 16, 9  # the scene's own units
@@ -23,10 +23,12 @@ _FACES = [
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 48)), np.sin(np.linspace(0, 2 * np.pi, 48))])
 
 
-class Demo(Source):
-    name, duration = "demo", SECONDS
+class DemoSource(Source):
+    name = "demo"
+    duration = SECONDS
+    loops = True
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Generator[Frame | Sound, None, None]:
+    def read(self, start: float = 0.0, sound: bool = False) -> Items:
         times = (index / RATE for index in range(RATE * SECONDS))
         yield from from_time((Frame(_DemoImage(2 * np.pi * time / SECONDS), time, 1 / RATE) for time in times), start)
 

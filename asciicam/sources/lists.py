@@ -1,14 +1,14 @@
-"""From the names on a command line to those of single inputs: folders and .m3u lists are opened up."""
+"""From the names on a command line to single inputs: folders and .m3u lists are opened up."""
 
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 from urllib.parse import unquote
 
 from asciicam.errors import AsciicamError, printable, safe_to_show
 from asciicam.sources.encoding import decoded, lines
+from asciicam.sources.inputs import FileInput, Input, RefusedInput, named
 from asciicam.sources.io.local import ELSEWHERE
 
 LISTS = (".m3u", ".m3u8")
@@ -27,40 +27,30 @@ MEDIA = {f".{extension}" for extension in f"{PICTURES} {VIDEOS}".split()}
 FILE_URL = re.compile(r"file:(?://localhost(?=/)|//(?=/))?(?:/(?=[a-z]:))?", re.IGNORECASE)
 
 
-class Refused(str):
-    """An input that fails in its turn, so that the others still play. Its name is that of its folder or list."""
-
-    reason: str
-
-    def __new__(cls, name: str, reason: str = "") -> Self:
-        refused = super().__new__(cls, name)
-        refused.reason = reason
-        return refused
-
-
-def expand(names: list[str]) -> list[str]:
-    """In the order of playing. Raises AsciicamError if nothing is left that could play."""
-    inputs = [each for name in names for each in _expanded(name)]
-    refusals = [each for each in inputs if isinstance(each, Refused)]
+def expand(names: list[str]) -> tuple[list[Input], list[Path]]:
+    """The inputs in the order of playing, and the lists that were read. Raises AsciicamError if none could play."""
+    lists: list[Path] = []
+    inputs = [each for name in names for each in _expanded(name, lists)]
+    refusals = [each for each in inputs if isinstance(each, RefusedInput)]
     if refusals and len(refusals) == len(inputs):
         raise AsciicamError(refusals[0].reason)
-    return inputs
+    return inputs, lists
 
 
-def _expanded(name: str) -> list[str]:
-    inputs: list[str] = []
-    opened: set[str] = set()  # a list may include itself
-    waiting = [name]
+def _expanded(name: str, lists: list[Path]) -> list[Input]:
+    inputs: list[Input] = []
+    opened: set[Path] = set()  # a list may include itself
+    waiting = [named(name)]
     while waiting:
         each = waiting.pop()
-        if isinstance(each, Refused) or each == "-":
+        if not isinstance(each, FileInput):
             inputs.append(each)
-        elif os.path.isdir(each):  # noqa: PTH112 - a Path would raise for an overlong URL
-            inputs += _media_in(each)
-        elif not each.lower().endswith(LISTS) or not os.path.isfile(each):  # noqa: PTH113
+        elif os.path.isdir(each.name):  # noqa: PTH112 - a Path would raise for an overlong name
+            inputs += _media_in(each.name)
+        elif not each.name.lower().endswith(LISTS) or not os.path.isfile(each.name):  # noqa: PTH113
             inputs.append(each)
-        elif (real := os.path.realpath(each)) not in opened:
-            entries = _entries(each)
+        elif (real := Path(each.name).resolve()) not in opened:
+            entries = _entries(each.name)
             if entries is None:
                 inputs.append(each)
             else:
@@ -68,17 +58,19 @@ def _expanded(name: str) -> list[str]:
                 waiting += reversed(entries)
         if len(inputs) + len(waiting) > MAX_INPUTS:
             return [_refused(name, f"is over the limit of {MAX_INPUTS:,} inputs")]
+    lists += opened
     return inputs or [_refused(name, "is a list that names no video or picture")]
 
 
-def _media_in(folder: str) -> list[str]:
+def _media_in(folder: str) -> list[Input]:
     try:
         with os.scandir(folder) as entries:
             found = [entry for entry in entries if _is_media(entry.name) and entry.is_file()]
     except OSError as error:
         return [_refused(folder, f"cannot be read: {error.strerror}")]
     found.sort(key=lambda entry: (_natural(entry.name), entry.name))
-    return [entry.path for entry in found] or [_refused(folder, "is a folder with no video or picture in it")]
+    inputs: list[Input] = [FileInput(entry.path) for entry in found]
+    return inputs or [_refused(folder, "is a folder with no video or picture in it")]
 
 
 def _is_media(name: str) -> bool:
@@ -91,7 +83,7 @@ def _natural(name: str) -> list[int | str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
-def _entries(name: str) -> list[str] | None:
+def _entries(name: str) -> list[Input] | None:
     """None for what is one source: an HLS playlist, or no text at all."""
     try:
         with open(name, "rb") as file:
@@ -107,7 +99,7 @@ def _entries(name: str) -> list[str] | None:
     return [_entry(name, reference) for reference in references[: MAX_INPUTS + 1]]
 
 
-def _entry(name: str, reference: str) -> str:
+def _entry(name: str, reference: str) -> Input:
     """Like any local playlist, a list cannot open the network. Nor can it open a pipe or a device."""
     folder = Path(name).parent.absolute()
     if scheme := FILE_URL.match(reference):
@@ -124,7 +116,7 @@ def _entry(name: str, reference: str) -> str:
         return _refused(name, f"names {printable(reference)}, which is not there; {cause}")
     if not (Path(path).is_file() or Path(path).is_dir()):
         return _refused(name, f"names {printable(reference)}, which is not a file")
-    return path
+    return FileInput(path)
 
 
 def _spellings(reference: str) -> Iterator[str]:
@@ -135,5 +127,5 @@ def _spellings(reference: str) -> Iterator[str]:
         yield unquoted
 
 
-def _refused(name: str, problem: str) -> Refused:
-    return Refused(name, f"{printable(name)} {problem}")
+def _refused(name: str, problem: str) -> Input:
+    return RefusedInput(name, f"{printable(name)} {problem}")

@@ -1,59 +1,112 @@
-"""From a name to a source: find its route, look at its content, and choose the reader for that.
+"""From an input to a source: find its route, look at its content, and choose the reader for that.
 
 Each reader's libraries load only once it is chosen, which keeps the start short.
 """
 
 import os
-import re
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import TypeAlias
 from urllib.parse import urlsplit
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
+from asciicam.options import DEFAULT_COLS
 from asciicam.sources import probe
-from asciicam.sources.deferred import Deferred
+from asciicam.sources.inputs import CameraInput, DemoInput, Input, RefusedInput, StandardInput, UrlInput
 from asciicam.sources.io.content import Content, KeptContent, Route
 from asciicam.sources.io.local import FileRoute, open_local
-from asciicam.sources.lists import Refused
-from asciicam.sources.source import Notify, Source
+from asciicam.sources.source import Source
+from asciicam.sources.subtitles import external
+from asciicam.threads import awaited, in_background
 
-URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+Subs: TypeAlias = str | os.PathLike[str] | int  # a file, a track's number, "off" or "auto"
 
 
-def open_source(name: str, notify: Notify) -> Source:
-    """Files are checked at once. Streams and pipes may block, so they wait for the first `read`."""
-    if isinstance(name, Refused):
-        raise AsciicamError(name.reason)
-    if URL.match(name.strip()) and not os.path.lexists(name):
-        return _open_url(name.strip(), notify)  # a pasted one often brings a space
-    route = open_local(name)
-    if isinstance(route, FileRoute):
-        return _open_route(route, notify)
-    return Deferred(route.name, partial(_open_route, route, notify), route.close)
+def open_source(
+    input: Input,
+    notify: Notify,
+    *,
+    cols: int = DEFAULT_COLS,
+    reconnect: bool = False,
+    subs: Subs = "off",
+    audio: int | None = None,
+) -> Source:
+    """Waits until its facts are known. `cols` and `reconnect` are for a camera, and tracks count from 1."""
+
+    def opened() -> Source:
+        with ExitStack() as held:
+            source = held.enter_context(_open(input, notify, cols, reconnect))
+            if isinstance(input.file, Path) and source.files and not source.still:
+                source.subtitles.beside = [external.FileScript(path) for path in external.beside(input.file)]
+            _choose_subtitles(source, subs, notify)
+            if audio is not None:
+                source.choose_sound(audio - 1)
+            held.pop_all()
+        return source
+
+    # FFmpeg is kept off this thread: Ctrl-C would be raised in its callbacks, and be taken there for damage.
+    opening = in_background(opened, "opening", here=input.needs_main_thread)
+    try:
+        return awaited(opening)
+    except BaseException:
+        opening.add_done_callback(close_opened)
+        raise
+
+
+def close_opened(opening: Future[Source]) -> None:
+    """For a source that is no longer wanted by the time that it is open."""
+    if opening.exception() is None:
+        opening.result().close()
+
+
+def _choose_subtitles(source: Source, subs: Subs, notify: Notify) -> None:
+    if isinstance(subs, int):
+        source.subtitles.choose(subs - 1)
+    elif subs == "auto":
+        source.subtitles.choose_default(notify)
+    elif subs != "off":
+        source.subtitles.choose_file(Path(subs))
+
+
+def _open(input: Input, notify: Notify, cols: int, reconnect: bool) -> Source:
+    match input:
+        case RefusedInput():
+            raise AsciicamError(input.reason)
+        case CameraInput():
+            from asciicam.sources.camera.camera import CameraSource
+
+            return CameraSource(input.number or 0, cols, notify, reconnect)
+        case DemoInput():
+            from asciicam.sources.demo import DemoSource
+
+            return DemoSource()
+        case UrlInput():
+            return _open_url(input.name, notify)
+        case StandardInput():
+            return _open_route(open_local(input.take()), notify)
+        case _:
+            return _open_route(open_local(input.name), notify)
 
 
 def _open_url(url: str, notify: Notify) -> Source:
     from asciicam.sources.io import urls
 
     url = urls.checked(url, urls.WEB_SCHEMES + urls.RTSP_SCHEMES)
-    if url.startswith(urls.RTSP_SCHEMES):
-        from asciicam.sources.streaming.rtsp import RtspMedium
-        from asciicam.sources.video.video import VideoSource
+    if not url.startswith(urls.RTSP_SCHEMES):
+        return _open_web(url, notify)
+    from asciicam.sources.streaming.rtsp import RtspMedium
+    from asciicam.sources.video.video import VideoSource
 
-        video = VideoSource(RtspMedium(url), notify)
-        return Deferred(video.name, video.checked, video.close)
-    from asciicam.sources.io.http import WebRoute
-
-    route = WebRoute(url)
-    return Deferred(route.name, partial(_open_web, url, route, notify), route.close)
+    return VideoSource(RtspMedium(url), notify)
 
 
-def _open_web(url: str, route: Route, notify: Notify) -> Source:
-    from asciicam.sources.io.http import Forbidden
+def _open_web(url: str, notify: Notify) -> Source:
+    from asciicam.sources.io.http import Forbidden, WebRoute
 
     try:
-        return _open_route(route, notify)
+        return _open_route(WebRoute(url), notify)
     except probe.WebPage:
         return _open_page(url, notify)
     except Forbidden:
@@ -76,7 +129,9 @@ def _open_route(route: Route, notify: Notify) -> Source:
         held.callback(route.close)
         content = route.open() if isinstance(route, FileRoute) else KeptContent(route.open())
         held.callback(content.close)
-        return _open_content(route, content, held, notify)
+        source = _open_content(route, content, held, notify)
+    source.files = route.files
+    return source
 
 
 def _open_content(route: Route, content: Content, held: ExitStack, notify: Notify) -> Source:
@@ -87,8 +142,14 @@ def _open_content(route: Route, content: Content, held: ExitStack, notify: Notif
 
         if picture := open_picture(content, found, held, notify):
             return picture
-    from asciicam.sources.video.bytestream import open_video
+    if found == "playlist":
+        from asciicam.sources.streaming.hls import HlsMedium
+        from asciicam.sources.video.video import VideoSource
 
-    video = open_video(route, content, found, notify)
+        video: Source = VideoSource(HlsMedium(route, content), notify)
+    else:
+        from asciicam.sources.video.bytestream import open_bytestream
+
+        video = open_bytestream(route, content, found, notify)
     held.pop_all()
     return video

@@ -1,28 +1,27 @@
 """What every source provides: frames with times, and perhaps sound."""
 
 import heapq
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Self, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from asciicam.arrays import Array, Size
+from asciicam.closable import Closable
 from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
 from asciicam.render.image import Image, Window
+from asciicam.sources.inputs import File
 from asciicam.sources.subtitles.subtitles import Subtitles
-from asciicam.sources.tracks import Track
+from asciicam.sources.tracks import Track, check_track
 
 SAMPLE_RATE = 48_000
 SOUND_LEAD = 0.5  # seconds by which sound runs ahead of the frames, so that a player never starves
 PIXELS_PER_COLUMN = 4  # that a drawing can use
 TICK = 1e-6  # times closer than this are the same time
-
-Notify: TypeAlias = Callable[[str], None]  # tells the user of something that does not stop the source
-
 MAX_WAITING_SOUND = 10  # seconds; with more than this, no frame is about to come
 
 
@@ -53,8 +52,8 @@ class Sound:
 Items: TypeAlias = Generator[Frame | Sound, None, None]
 
 
-class Source(ABC):
-    """A stream learns most of these facts only once it has given its first frame."""
+class Source(Closable):
+    """Its facts are final once it is open, but for a duration that only its end can tell."""
 
     name: str  # safe to show: no control characters, and no password, query or fragment
     duration: float | None = None
@@ -63,6 +62,7 @@ class Source(ABC):
     still: bool = False  # one frame, and no timeline
     loops: bool = False  # an animation that asks to be played over and over
     has_sound: bool = False
+    files: Collection[File] = ()  # the local ones that it is read from
     sound_tracks: Sequence[Track] = ()
     sound_track: int | None = None  # counted from 0; a change takes effect from the next `read`
 
@@ -78,24 +78,19 @@ class Source(ABC):
         Raises AsciicamError if it cannot go on.
         """
 
-    def once_open(self, action: Callable[[], None]) -> None:
-        """Do that as soon as its tracks are known: now, or else at the start of its first read."""
-        action()
+    def choose_sound(self, index: int) -> None:
+        """Raises AsciicamError if it has no such track."""
+        check_track(self.name, "sound", index, self.sound_tracks)
+        self.sound_track = index
 
-    def want_width(self, pixels: int) -> None:  # noqa: B027 - only a camera has a choice
+    def want_width(self, pixels: int) -> None:
         """The drawing could use this many pixels across the whole picture. Any thread may call it."""
 
-    def close(self) -> None:  # noqa: B027 - a generated source holds nothing
+    def close(self) -> None:
         """Let go of its files, connections and camera, and end its reads.
 
         Any thread may call it, more than once. It does not wait: a read that is blocked lets go when it wakes.
         """
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 Item = TypeVar("Item", bound=Frame | Sound)

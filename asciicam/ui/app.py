@@ -1,4 +1,4 @@
-"""The viewer: wires keys and signals to the session, and the session's frames to the terminal."""
+"""The viewer: wires keys and signals to the player, and the player's frames to the terminal."""
 
 import asyncio
 import signal
@@ -11,15 +11,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from asciicam.playback.session import Session
+from asciicam.playback.player import Player
 from asciicam.playback.sinks.capture import Capture
-from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Rendered
 from asciicam.signals import STOP_SIGNALS, exit_status
 from asciicam.ui import keys
 from asciicam.ui.controls import Controls
 from asciicam.ui.messages import Messages
-from asciicam.ui.remote import Remote
 from asciicam.ui.stage import Stage
 from asciicam.ui.terminal.adapter import TerminalApp
 from asciicam.ui.terminal.painter import Painter
@@ -27,7 +25,6 @@ from asciicam.ui.terminal.reports import Report
 from asciicam.ui.widgets import bars
 from asciicam.ui.widgets.canvas import Canvas
 from asciicam.ui.widgets.help import HelpPanel
-from asciicam.ui.zoom import Zoom
 
 BAR_ROWS = 2
 
@@ -44,45 +41,31 @@ class Viewer(TerminalApp, inherit_bindings=False):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [*keys.BINDINGS]
 
-    # What the keys act on.
-    session: Session
-    controls: Controls
-    capture: Capture
-    zoom: Zoom
-    remote: Remote
-    stage: Stage
-    help: HelpPanel
-
-    def __init__(self, screen: int, session: Session, controls: Controls, capture: Capture, messages: Messages) -> None:
+    def __init__(self, screen: int, player: Player, controls: Controls, capture: Capture, messages: Messages) -> None:
         super().__init__(screen)
         self.theme = "ansi-dark"
         self.failure: Exception | None = None
         self.on_air: Callable[[], bool] = lambda: False
-        self.session = session
+        self.player = player
         self.controls = controls
+        self.zoom = controls.zoom
         self.capture = capture
-        self.zoom = Zoom(session)
-        self.remote = Remote(session, self.zoom, messages.say)
-        self.stage = Stage(session, messages, self.output)
-        self.help = HelpPanel(self.output.unicode)
+        self.stage = Stage(player, messages, self.output)
+        self._help = HelpPanel(self.output.unicode)
         self._messages = messages
         self._painter = Painter(self.stage.scene, self.write_to_terminal, self.call_soon)
-        self._status = bars.StatusBar(session, self.zoom, self.output.unicode)
-        self._hints = bars.HintBar(session, self.zoom, self.output.unicode)
+        self._status = bars.StatusBar(player, controls, self.output.unicode)
+        self._hints = bars.HintBar(player, controls, self.output.unicode)
         self._last_frame: Rendered | None = None
         self._last_caption = ""
 
-    @property
-    def transport(self) -> Transport:
-        return self.session.player.transport
-
     def compose(self) -> ComposeResult:
-        yield from (Canvas(self.zoom), self._status, self._hints, self.help)
+        yield from (Canvas(self.zoom), self._status, self._hints, self._help)
 
     def leave(self, status: int = 0, failure: Exception | None = None) -> None:
         self.output.leaving = True
         self.failure = self.failure or failure
-        self.transport.close()
+        self.player.stop()
         self.exit(return_code=status)
 
     def call_soon(self, action: Callable[[], object]) -> None:
@@ -114,24 +97,23 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self.set_interval(REFRESH_SECONDS, self.capture.record_held_frame)
         if self.controls.touring:
             self.set_interval(TOUR_SECONDS, self.controls.continue_tour)
-        self.session.start(self)
+        self.player.start(partial(self.call_soon, self._follow_player))
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
 
     def textual_drew(self, top_row: int) -> None:
-        if top_row < self.session.player.worker.area[1] and not self.output.leaving:
-            self._painter.repaint(self.help.covered)
+        if top_row < self.player.area[1] and not self.output.leaving:
+            self._painter.repaint(self._help.covered)
 
     def terminal_reported(self, report: Report) -> None:
-        with self.zoom.steady():
-            self.controls.adopt(report)
+        self.controls.adopt(report)
 
     def suspending(self) -> None:
-        self.transport.suspend(RELEASE_SECONDS)
+        self.player.suspend(RELEASE_SECONDS)
 
     def resumed(self) -> None:
-        self.transport.resume()
+        self.player.resume()
         for widget in self.screen.children:
             widget.refresh()
 
@@ -141,13 +123,11 @@ class Viewer(TerminalApp, inherit_bindings=False):
         keys.KEYS[index].action(self)
         self._show()
 
-    def change_cols(self, direction: int) -> None:
-        with self.zoom.steady():
-            self.controls.change_cols(direction)
+    def turn_help(self) -> None:
+        self._help.turn()
 
-    def fit_picture(self) -> None:
-        self.zoom.leave_full_width()
-        self.controls.fit()
+    def hide_help(self) -> None:
+        self._help.display = False
 
     def toggle_bars(self) -> None:
         self.stage.bare = not self.stage.bare
@@ -155,51 +135,43 @@ class Viewer(TerminalApp, inherit_bindings=False):
         for bar in (self._status, self._hints):
             bar.display = not self.stage.bare
 
-    # What the session tells us.
-
-    def player_changed(self) -> None:
-        self.call_soon(self._show_latest)
-
-    def input_changed(self) -> None:
-        self.capture.recorder.stop()
-        self.zoom.leave_full_width()
-        self._show()
-
     # What is drawn.
 
     def _fit(self, cols: int, rows: int) -> None:
         area = cols, rows if self.stage.bare else max(1, rows - BAR_ROWS)
         self._painter.resize(area)
         with self.zoom.steady(keep_scale=True):
-            self.session.player.worker.resize(area)
+            self.player.area = area
         self.call_after_refresh(self._show)
 
-    def _show_latest(self) -> None:
-        latest = self.session.player.latest
-        before = self._last_frame
+    def _follow_player(self) -> None:
+        self.player.update()
+        before, latest = self._last_frame, self.player.latest
         self._last_frame = latest
-        if latest and before and latest is not before and latest.renderer is before.renderer:
-            self._painter.update()  # while frames only follow one another, the bars can wait for their timer
+        if self.player.over:
+            self.leave()
+        elif latest and before and latest is not before and latest.follows(before):
+            self._painter.update()  # the bars can wait for their timer
         else:
             self._show()
 
     def _show(self) -> None:
         self._painter.update()
-        alerts = {"ON AIR": self.on_air(), "REC": self.capture.recorder.active}
+        alerts = {"ON AIR": self.on_air(), "REC": self.capture.recording}
         upper, lower = self._hints.wrap(self._messages.current)
         if upper:
             self._status.say(upper)
         else:
-            self._status.describe(self._painter.frame_rate, self.controls, alerts, edges=self.stage.edges)
+            self._status.describe(self._painter.frame_rate, alerts, edges=self.stage.edges)
         self._hints.describe(lower)
-        self.help.describe(self._status.palette, self.size)
-        if self.session.player.source.subtitles.chosen is None:
-            self._caption_timer.pause()
-        else:
+        self._help.describe(self.player.renderer.theme, self.size)
+        if self.player.status.subtitled:
             self._caption_timer.resume()
+        else:
+            self._caption_timer.pause()
 
     def _follow_caption(self) -> None:
-        if (caption := self.session.player.caption) != self._last_caption:
+        if (caption := self.player.caption) != self._last_caption:
             self._last_caption = caption
             self._painter.update()
             self.capture.record_held_frame()

@@ -2,22 +2,43 @@
 
 import signal
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from textual.binding import Binding
 
+from asciicam.playback.player import Player
+from asciicam.playback.sinks.capture import Capture
 from asciicam.signals import exit_status
-from asciicam.ui.zoom import KEY_STEP, PAN_SHARE
-
-if TYPE_CHECKING:
-    from asciicam.ui.app import Viewer
+from asciicam.ui.controls import Controls
+from asciicam.ui.stage import Stage
+from asciicam.ui.zoom import KEY_STEP, PAN_SHARE, Zoom
 
 SKIP_SECONDS = 5
 
 
+class Target(Protocol):
+    """What the keys act on."""
+
+    player: Player
+    controls: Controls
+    zoom: Zoom
+    capture: Capture
+    stage: Stage
+
+    def toggle_bars(self) -> None: ...
+
+    def turn_help(self) -> None: ...
+
+    def hide_help(self) -> None: ...
+
+    def action_suspend_process(self) -> None: ...
+
+    def leave(self, status: int = 0) -> None: ...
+
+
 class Key(NamedTuple):
     names: str  # Textual's, with commas between
-    action: Callable[["Viewer"], object]
+    action: Callable[[Target], object]
 
 
 class Legend(NamedTuple):
@@ -40,8 +61,8 @@ PICTURE = [
     Row(
         "+ -",
         "more, fewer columns",
-        Key("plus,equals_sign,add,equal", lambda viewer: viewer.change_cols(1)),
-        Key("minus,subtract", lambda viewer: viewer.change_cols(-1)),
+        Key("plus,equals_sign,add,equal", lambda viewer: viewer.controls.change_cols(1)),
+        Key("minus,subtract", lambda viewer: viewer.controls.change_cols(-1)),
         hint="size",
     ),
     Row(
@@ -59,7 +80,7 @@ PICTURE = [
         Key("shift+down", lambda viewer: viewer.zoom.pan(0, PAN_SHARE)),
     ),
     Row("w", "full width", Key("w", lambda viewer: viewer.zoom.toggle_full_width()), hint="full width"),
-    Row("0", "fit the terminal", Key("0", lambda viewer: viewer.fit_picture())),
+    Row("0", "fit the terminal", Key("0", lambda viewer: viewer.controls.fit())),
     Row("t", "next style", Key("t", lambda viewer: viewer.controls.next_style()), hint="style"),
     Row("c", "colour on, off", Key("c", lambda viewer: viewer.controls.toggle_colour()), hint="colour"),
     Row(
@@ -76,60 +97,60 @@ PICTURE = [
     Row("r", "record", Key("r", lambda viewer: viewer.capture.toggle_recording())),
 ]
 PLAYBACK = [
-    Row("space", "pause", Key("space", lambda viewer: viewer.transport.toggle_pause()), hint="pause"),
+    Row("space", "pause", Key("space", lambda viewer: viewer.player.toggle_pause()), hint="pause"),
     Row(
         "left right",
         f"seek {SKIP_SECONDS} s",
-        Key("left", lambda viewer: viewer.transport.skip(-SKIP_SECONDS)),
-        Key("right", lambda viewer: viewer.transport.skip(SKIP_SECONDS)),
+        Key("left", lambda viewer: viewer.player.skip(-SKIP_SECONDS)),
+        Key("right", lambda viewer: viewer.player.skip(SKIP_SECONDS)),
     ),
     Row(
         "PgUp PgDn",
         "a minute on, back",
-        Key("pageup", lambda viewer: viewer.remote.page(1)),
-        Key("pagedown", lambda viewer: viewer.remote.page(-1)),
+        Key("pageup", lambda viewer: viewer.controls.page(1)),
+        Key("pagedown", lambda viewer: viewer.controls.page(-1)),
         hint="page",
     ),
     Row(
         "Home End",
         "to the start, end",
-        Key("home", lambda viewer: viewer.remote.home()),
-        Key("end", lambda viewer: viewer.remote.end()),
+        Key("home", lambda viewer: viewer.controls.home()),
+        Key("end", lambda viewer: viewer.controls.end()),
     ),
     Row(
         ", .",
         "step one frame",
-        Key("comma,separator", lambda viewer: viewer.transport.step(-1)),
-        Key("full_stop,decimal", lambda viewer: viewer.transport.step(1)),
+        Key("comma,separator", lambda viewer: viewer.player.step(-1)),
+        Key("full_stop,decimal", lambda viewer: viewer.player.step(1)),
     ),
     Row(
         "[ ]",
         "slower, faster",
-        Key("left_square_bracket", lambda viewer: viewer.transport.change_speed(-1)),
-        Key("right_square_bracket", lambda viewer: viewer.transport.change_speed(1)),
+        Key("left_square_bracket", lambda viewer: viewer.player.change_speed(-1)),
+        Key("right_square_bracket", lambda viewer: viewer.player.change_speed(1)),
     ),
     Row(
         "< >",
         "previous, next file",
-        Key("less_than_sign", lambda viewer: viewer.remote.turn(-1)),
-        Key("greater_than_sign", lambda viewer: viewer.remote.turn(1)),
+        Key("less_than_sign", lambda viewer: viewer.controls.turn(-1)),
+        Key("greater_than_sign", lambda viewer: viewer.controls.turn(1)),
         hint="file",
     ),
-    Row("l", "loop this file", Key("l", lambda viewer: viewer.transport.toggle_loop())),
-    Row("m", "mute", Key("m", lambda viewer: viewer.session.player.speaker.toggle_mute())),
+    Row("l", "loop this file", Key("l", lambda viewer: viewer.player.toggle_loop())),
+    Row("m", "mute", Key("m", lambda viewer: viewer.player.toggle_mute())),
     Row(
         "/ *",
         "volume down, up",
-        Key("slash,divide", lambda viewer: viewer.remote.change_volume(-1)),
-        Key("asterisk,multiply", lambda viewer: viewer.remote.change_volume(1)),
+        Key("slash,divide", lambda viewer: viewer.controls.change_volume(-1)),
+        Key("asterisk,multiply", lambda viewer: viewer.controls.change_volume(1)),
     ),
-    Row("j", "subtitle track", Key("j", lambda viewer: viewer.remote.next_subtitles())),
-    Row("#", "sound track", Key("number_sign", lambda viewer: viewer.remote.next_sound())),
-    Row("?", "this help", Key("question_mark", lambda viewer: viewer.help.turn()), hint="help"),
+    Row("j", "subtitle track", Key("j", lambda viewer: viewer.player.next_subtitles())),
+    Row("#", "sound track", Key("number_sign", lambda viewer: viewer.player.next_sound())),
+    Row("?", "this help", Key("question_mark", lambda viewer: viewer.turn_help()), hint="help"),
     Row("q", "quit", Key("q", lambda viewer: viewer.leave()), hint="quit"),
 ]
 UNLISTED = [
-    Key("escape", lambda viewer: viewer.help.hide()),
+    Key("escape", lambda viewer: viewer.hide_help()),
     Key("ctrl+c", lambda viewer: viewer.leave(exit_status(signal.SIGINT))),
     Key("ctrl+z", lambda viewer: viewer.action_suspend_process()),
 ]

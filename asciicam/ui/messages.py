@@ -14,7 +14,6 @@ class Messages:
     def __init__(self) -> None:
         self.kept: list[str] = []
         self.on_change: Callable[[], None] = lambda: None
-        self._said: set[str] = set()
         self._text = ""
         self._until = 0.0
 
@@ -28,12 +27,6 @@ class Messages:
         self._text = safe_to_show(message)
         self._until = monotonic() + SHOWN_SECONDS
         self.on_change()
-
-    def say_once(self, message: str) -> None:
-        """For what every input of a list would say again."""
-        if message not in self._said:
-            self._said.add(message)
-            self.say(message)
 
     def keep(self, message: str) -> None:
         """Also keep it, to be repeated after the viewer has gone: the names of saved files, and damage."""

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from asciicam.arrays import Array, Size
+from asciicam.arrays import Array
 from asciicam.options import MAX_ZOOM
-from asciicam.playback.session import Session
-from asciicam.render.viewport import Framing, framing
+from asciicam.playback.player import Player
+from asciicam.render.viewport import Framing
 
 KEY_STEP = 2**0.5
 WHEEL_STEP = 2**0.25
@@ -26,57 +25,58 @@ Cell: TypeAlias = tuple[float, float]  # a column and a row, or so many of each
 
 
 class Zoom:
-    """It works from the wanted settings, so presses add up even if no frame is drawn between them."""
+    """It works from the wanted viewport, so presses add up even if no frame is drawn between them."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, player: Player) -> None:
+        self._player = player
         self._at_full_width = False  # and to stay so, whatever becomes of the box
+        player.on_input_end.append(self.leave_full_width)
 
     @property
     def sliver(self) -> bool:
         """Whether the picture takes so little of the width that `w` is worth a hint."""
-        player = self._session.player
-        return player.latest is not None and player.worker.renderer.zoom < SLIVER * self._full_width()
+        return self._player.latest is not None and self._zoom < SLIVER * self._full_width()
 
     @property
     def scrolled(self) -> float | None:
         """How far down the view is, from 0 to 1. None if a zoom hides nothing above or below."""
-        player = self._session.player
-        if player.latest is None or player.worker.renderer.zoom == 1:
+        if self._player.latest is None or self._zoom == 1:
             return None
-        view = self._framing().view
+        view = self._player.framing().view
         hidden = 1 - (view.bottom - view.top)
         return view.top / hidden if hidden else None
 
     def leave_full_width(self) -> None:
         self._at_full_width = False
 
+    def reset(self) -> None:
+        self.leave_full_width()
+        self._look_at(np.array([0.5, 0.5]), zoom=1.0)
+
     @contextmanager
     def steady(self, keep_scale: bool = False) -> Iterator[None]:
         """Around a change of the box, which a zoom is relative to. The place and the full width are kept."""
-        player = self._session.player
-        zoom = player.worker.renderer.zoom
-        if player.latest is None or not (self._at_full_width or (keep_scale and zoom > 1)):
+        if self._player.latest is None or not (self._at_full_width or (keep_scale and self._zoom > 1)):
             yield
             return
-        with player.worker.together():
-            before = self._framing()
-            cols = zoom * self._unzoomed_cols()
+        with self._player.together():
+            before = self._player.framing()
+            cols = self._zoom * self._unzoomed_cols()
             yield
             zoom = self._full_width() if self._at_full_width else min(max(cols / self._unzoomed_cols(), 1), MAX_ZOOM)
             centre = _centre(before)
-            if player.source.still:  # it is being read, so its top row stays
-                centre[1] = before.view.top + _extent(self._framing(zoom=zoom))[1] / 2
+            if self._player.status.still:  # it is being read, so its top row stays
+                centre[1] = before.view.top + _extent(self._player.framing(zoom=zoom))[1] / 2
             self._look_at(centre, zoom=zoom)
 
     def step(self, factor: float, pointer: Cell | None = None) -> None:
         """What is under the pointer, or in the middle, stays there."""
-        if self._session.player.latest is None:
+        if self._player.latest is None:
             return
         zoom = self._stepped(factor)
         self._at_full_width = zoom > 1 and zoom == self._full_width()
-        before = self._framing()
-        after = self._framing(zoom=zoom)
+        before = self._player.framing()
+        after = self._player.framing(zoom=zoom)
         centre = _centre(before)
         if pointer:
             centre += self._from_middle(pointer, before) - self._from_middle(pointer, after)
@@ -84,30 +84,33 @@ class Zoom:
 
     def toggle_full_width(self) -> None:
         """A still is then read from its top."""
-        player = self._session.player
-        if player.latest:
+        if self._player.latest:
             self._at_full_width = not self._at_full_width
             zoom = self._full_width() if self._at_full_width else 1
-            self._look_at(np.array([0.5, 0 if player.source.still and zoom > 1 else 0.5]), zoom=zoom)
+            self._look_at(np.array([0.5, TOP if self._player.status.still and zoom > 1 else 0.5]), zoom=zoom)
 
     def pan(self, across: float, down: float) -> None:
         """By shares of what is shown."""
-        if self._session.player.latest:
-            shown = self._framing()
+        if self._player.latest:
+            shown = self._player.framing()
             self._look_at(_centre(shown) + _extent(shown) * (across, down))
 
     def drag(self, cells: Cell) -> None:
         """The picture follows the pointer."""
-        if self._session.player.latest:
-            across, down = -np.divide(cells, self._framing().grid)
+        if self._player.latest:
+            across, down = -np.divide(cells, self._player.framing().grid)
             self.pan(across, down)
 
     def scroll_to(self, edge: int) -> None:
-        self._look_at(np.array([self._session.player.worker.renderer.centre[0], edge]))
+        self._look_at(np.array([self._player.viewport.centre[0], edge]))
+
+    @property
+    def _zoom(self) -> float:
+        return self._player.viewport.zoom
 
     def _stepped(self, factor: float) -> float:
         """It stops at the full width on its way past."""
-        zoom = self._session.player.worker.renderer.zoom
+        zoom = self._zoom
         full_width = self._full_width()
         if min(zoom, zoom * factor) < SLIVER * full_width:
             factor *= factor
@@ -115,41 +118,29 @@ class Zoom:
         worth_a_stop = all(max(full_width / other, other / full_width) > HARDLY_MORE for other in (1, zoom))
         if worth_a_stop and min(zoom, stepped) < full_width < max(zoom, stepped):
             return full_width
-        window = self._framing(zoom=stepped).window
-        too_close = (window.right - window.left) * self._picture_size[0] < FEWEST_PIXELS
+        too_close = self._player.framing(zoom=stepped).pixels[0] < FEWEST_PIXELS
         return zoom if too_close and stepped > max(zoom, full_width) else stepped
 
     def _full_width(self) -> float:
         """The zoom at which the picture is as wide as its box."""
-        return max(1, round(self._session.player.worker.boxed.cols / self._unzoomed_cols(), 6))
+        return max(1, round(self._closest().grid[0] / self._unzoomed_cols(), 6))
 
     def _unzoomed_cols(self) -> float:
         """Across the whole picture, before rounding."""
-        shown = float(_extent(self._framing(zoom=MAX_ZOOM, centre=(0, 0)))[0])
-        return self._session.player.worker.boxed.cols / shown / MAX_ZOOM
+        closest = self._closest()
+        return closest.grid[0] / float(_extent(closest)[0]) / MAX_ZOOM
+
+    def _closest(self) -> Framing:
+        return self._player.framing(zoom=MAX_ZOOM, centre=(0, 0))
 
     def _from_middle(self, pointer: Cell, shown: Framing) -> Array:
         """In shares of the picture."""
-        area = np.array(self._session.player.worker.area)
-        middle = (area - shown.grid) // 2 + np.divide(shown.grid, 2)
+        middle = np.subtract(self._player.area, shown.grid) // 2 + np.divide(shown.grid, 2)
         offset: Array = (np.add(pointer, 0.5) - middle) / shown.grid * _extent(shown)
         return offset
 
-    def _look_at(self, centre: Array, **settings: float) -> None:
-        worker = self._session.player.worker
-        x, y = centre.clip(0, 1).tolist()
-        changes = {"centre": (x, y), **settings}
-        if any(getattr(worker.renderer, name) != value for name, value in changes.items()):
-            worker.adjust(**changes)
-
-    def _framing(self, **settings: Any) -> Framing:
-        return framing(replace(self._session.player.worker.boxed, **settings), self._picture_size)
-
-    @property
-    def _picture_size(self) -> Size:
-        latest = self._session.player.latest
-        assert latest
-        return latest.frame.image.size
+    def _look_at(self, centre: Array, **changes: float) -> None:
+        self._player.viewport = self._player.viewport.changed(centre=tuple(centre.clip(0, 1).tolist()), **changes)
 
 
 def _centre(shown: Framing) -> Array:

@@ -6,7 +6,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from importlib.metadata import version
 from pathlib import Path
 from unittest.mock import Mock
@@ -14,8 +13,9 @@ from unittest.mock import Mock
 import pytest
 from PIL import Image
 
-from asciicam.cli import objects
+from asciicam.cli import build
 from asciicam.cli.arguments import SHELLS
+from asciicam.cli.modes.playing import make_playlist
 from asciicam.cli.parsing import parse
 from asciicam.errors import UsageError
 from asciicam.options import PAINTING_STYLES
@@ -73,9 +73,8 @@ def test_a_missing_visual_cpp_runtime_is_one_line(tmp_path):
 
 @posix_only("sending signals")
 def test_a_signal_ends_it_even_when_nobody_reads_the_pipe():
-    process = subprocess.Popen([*COMMAND, "--demo", "--loop"], stdout=subprocess.PIPE)
-    process.stdout.readline()
-    time.sleep(0.5)
+    process = subprocess.Popen([*COMMAND, "--demo", "--loop", "--cols", "1000"], stdout=subprocess.PIPE)
+    process.stdout.readline()  # the rest of this frame is more than a pipe holds
     process.terminate()
     assert process.wait(20) == 143
 
@@ -126,6 +125,8 @@ def test_usage_errors(arguments, cause):
         "a.mp4 --print --fill",
         "a.mp4 --print --end 2",
         "a.mp4 --print --loop",
+        "a.mp4 --print --force",
+        "a.mp4 --force",
         "a.mp4 --virtual-camera --trim",
         "a.mp4 --virtual-camera --end 2",
         "a.mp4 -o a.mp4 --virtual-camera",
@@ -145,7 +146,6 @@ def test_an_option_that_cannot_apply_is_named(line, capfd):
     "line",
     [
         "a.mp4 -o a.png --frames 5 --loop --mute",
-        "a.mp4 --force",
         "--info --cols 40 --start 3 -o a.png",
         "--demo --subs off --no-fill --no-transparent",
     ],
@@ -164,7 +164,8 @@ def test_a_still_has_no_time(tmp_path):
 
 
 def test_sources_may_stand_among_the_options_or_after_two_dashes(capfd):
-    assert parse(["a", "--cols", "40", "b", "--", "--demo", "-c"]).sources == ["a", "b", "--demo", "-c"]
+    inputs = parse(["a", "--cols", "40", "b", "--", "--demo", "-c"]).inputs
+    assert [each.name for each in inputs] == ["a", "b", "--demo", "-c"]
 
 
 def test_framing_and_time_reach_a_pipe(clip):
@@ -194,10 +195,12 @@ def test_a_style_that_paints_brings_its_colour(clip, style, tmp_path):
 
 def test_a_camera_is_asked_for_the_pixels_that_zoom_and_crop_need(monkeypatch, capfd):
     def opened(line):
-        open_video = Mock()
-        monkeypatch.setattr(objects, "open_video", open_video)
-        objects.make_video(parse(["--webcam", *line.split()]), 200, print)
-        return open_video.call_args.kwargs["cols"], *open_video.return_value.source.want_width.call_args.args
+        open_source = Mock()
+        open_source.return_value.still = False
+        monkeypatch.setattr(build, "open_source", open_source)
+        command = parse(["--webcam", *line.split()])
+        build.open_input(command, *command.inputs, 200, print)
+        return open_source.call_args.kwargs["cols"], *open_source.return_value.want_width.call_args.args
 
     assert opened("--zoom 2") == (200, 1600)
     assert opened("--crop 320x240+0+0") == (100, 1600)
@@ -209,8 +212,9 @@ def test_a_playlist_says_which_of_two_namesakes_failed(tmp_path):
         path.parent.mkdir()
         path.write_bytes(b"not a video")
     said = []
-    playlist = objects.make_playlist(parse([*map(str, paths), "--virtual-camera"]), 80, print, said.append)
-    assert playlist.open_from(0, 1) is None
+    playlist, _ = make_playlist(parse([*map(str, paths), "--virtual-camera"]), 80, print, said.append)
+    playlist.wait()
+    assert playlist.all_failed
     assert [str(path) in message for path, message in zip(paths, said, strict=True)] == [True, True]
 
 

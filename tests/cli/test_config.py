@@ -100,3 +100,7 @@ def test_it_is_found_in_the_usual_place_which_info_names(tmp_path):
     file.parent.mkdir()
     file.write_text("cols = 12")
     assert len(asciicam("--demo", "--frames", 1, env=env).stdout.split("\n")[0]) == 12
+
+
+def test_a_file_that_is_named_must_be_there(config):
+    fails_with(asciicam("--demo", "--frames", 1), str(config), "ASCIICAM_CONFIG", status=2)

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 
 import pytest
 from PIL import Image
@@ -30,15 +29,16 @@ def console(tmp_path):
         process.wait()
 
 
-def press(process, *text):
+def press(process, *text, check=True):
     """Ctrl-C if there is no text."""
-    subprocess.run([sys.executable, ROOT / "tests/support/console.py", str(process.pid), *text], check=True)
+    return not subprocess.run(
+        [sys.executable, ROOT / "tests/support/console.py", str(process.pid), *text], check=check
+    ).returncode
 
 
 def test_ctrl_c_ends_it_when_nobody_reads_the_pipe(console):
-    process = console("--demo", "--loop", stdout=subprocess.PIPE)
-    process.stdout.readline()
-    time.sleep(1)
+    process = console("--demo", "--loop", "--cols", 1000, stdout=subprocess.PIPE)
+    process.stdout.readline()  # the rest of this frame is more than a pipe holds
     press(process)
     assert process.wait(PATIENCE) == 130
 
@@ -49,7 +49,6 @@ def test_ctrl_c_completes_the_file_when_the_input_has_stalled(console, tmp_path,
     process.stdin.write(clip.read_bytes())
     process.stdin.flush()
     until(lambda: any(path.name == "a.partial.mp4" for path in tmp_path.iterdir()))
-    time.sleep(2)
     press(process)
     assert process.wait(PATIENCE) == 130
     assert frames_of(tmp_path / "a.mp4", notify=pytest.fail)
@@ -66,7 +65,7 @@ def test_the_viewer_adopts_the_terminals_answers_saves_and_records(console, tmp_
 
     Image.fromarray(disc()).save(photo := tmp_path_factory.mktemp("media") / "disc.png")
     process = console(photo, "--cols", 40)
-    time.sleep(1)  # for the console to exist
+    until(lambda: press(process, "0", check=False))  # once the console exists
     until(saved_in_the_terminals_terms)
     press(process, "rq")
     assert process.wait(PATIENCE) == 0

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from asciicam.convert.plan import name_of, plan
+from asciicam.convert.plan import plan
+from asciicam.sources.inputs import named
 from tests.support.media import COMMAND, asciicam, disc
 from tests.support.systems import posix_only
 
@@ -60,7 +61,7 @@ def test_links_fool_no_plan(folder, monkeypatch):
     monkeypatch.chdir(folder)
     Path("x.png").symlink_to("y.png")
     os.link("in/a.png", "z.png")
-    jobs = plan(["x.jpg", "y.jpg", "z.jpg", "in/a.png"], Path("{name}.png"))
+    jobs = plan([named(name) for name in ("x.jpg", "y.jpg", "z.jpg", "in/a.png")], Path("{name}.png"))
     assert [job.output.name for job in jobs if not job.is_input] == ["x.png", "y-2.png", "a.png"]
 
 
@@ -69,9 +70,9 @@ PARTS = (["", "p/"], ["a", "A", "é", "É", "e\u0301"], ["", "-2", "-3"], [".png
 
 @given(st.lists(st.tuples(*map(st.sampled_from, PARTS)).map("".join), min_size=8, max_size=24))
 def test_outputs_are_all_different_on_any_file_system(inputs):
-    jobs = plan(inputs, Path("p/{name}.png"))
+    jobs = plan([named(name) for name in inputs], Path("p/{name}.png"))
     outputs = [job.output.as_posix() for job in jobs if not job.is_input]
-    assert {job.input for job in jobs} == set(inputs) and not set(outputs) & set(inputs)
+    assert {job.input.name for job in jobs} == set(inputs) and not set(outputs) & set(inputs)
     assert len({output.lower().replace("e\u0301", "é") for output in outputs}) == len(outputs)
 
 
@@ -88,7 +89,7 @@ def test_outputs_are_all_different_on_any_file_system(inputs):
     ],
 )
 def test_names_are_safe(source, name):
-    assert name_of(source) == name
+    assert named(source).stem == name
 
 
 @posix_only("sending signals")

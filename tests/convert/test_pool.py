@@ -3,7 +3,7 @@
 import random
 import threading
 import time
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
 
 import numpy as np
@@ -92,19 +92,17 @@ def test_it_reads_only_a_little_ahead(tmp_path, monkeypatch):
 
 
 def test_stopping_early_leaves_no_thread_waiting_for_a_frame_that_was_dropped(tmp_path, monkeypatch):
-    cancel = Future.cancel
+    pool_closed = threading.Event()
+    shutdown = ThreadPoolExecutor.shutdown
 
-    def cancel_slowly(future):
-        """Meanwhile a thread takes up the frame after it."""
-        time.sleep(0.2)
-        return cancel(future)
+    class Late(ArrayImage):
+        """It holds its thread, so that the frames behind it have not begun when the pool is closed."""
 
-    class Slow(ArrayImage):
         def planes(self, *sizes):
-            time.sleep(0.05)
+            pool_closed.wait(PATIENCE)
             return super().planes(*sizes)
 
-    monkeypatch.setattr(Future, "cancel", cancel_slowly)
-    film = Film([Slow(disc(100))] * 20)
+    monkeypatch.setattr(ThreadPoolExecutor, "shutdown", lambda *a, **k: pool_closed.set() or shutdown(*a, **k))
+    film = Film([ArrayImage(disc(100))] * 2 + [Late(disc(100))] * 18)
     saving = in_background(lambda: save(film, tmp_path / "out.txt", Renderer(20), 3, monkeypatch, frames=2), "test")
     assert saving.result(PATIENCE).count(b"\f") == 1

@@ -84,3 +84,14 @@ def test_reports_never_pass_for_keys_however_they_are_split(ending, cuts):
     edges = sorted({0, len(typed), *(min(cut, len(typed)) for cut in cuts)})
     assert "".join(keys.feed(typed[a:b]) for a, b in pairwise(edges)) == "qt\x1b[A"
     assert reports == [Report("light"), Report(cell_aspect=2.5)]
+
+
+@given(st.lists(st.text("aé─▚⣿\U0001d400 ", min_size=4, max_size=4), min_size=1, max_size=3), st.booleans())
+def test_a_glyph_is_any_character_of_one_cell(rows, coloured):
+    glyphs = np.array([list(map(ord, row)) for row in rows], np.uint32)
+    frame = TextFrame(glyphs, np.full((*glyphs.shape, 3), 99, np.uint8) if coloured else None)
+    assert frame.text.splitlines() == rows
+    for codes in (frame.ansi().replace("\n", "\r\n"), Screen().update(frame)):
+        terminal = pyte.Screen(4, 4)
+        pyte.Stream(terminal).feed(codes)
+        assert terminal.display[: len(rows)] == rows

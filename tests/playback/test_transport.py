@@ -8,7 +8,8 @@ import pytest
 
 from asciicam.playback.clock import TOLERANCE, Clock
 from asciicam.playback.transport import State, Transport
-from tests.support.scripted import PATIENCE, RATE, Scripted, until
+from asciicam.threads import in_background
+from tests.support.scripted import PATIENCE, RATE, OnePicture, Scripted, until
 
 
 class Rig:
@@ -179,6 +180,14 @@ def test_a_seek_during_a_seek_does_not_race_to_the_end():
     assert rig.source.frames_read < 60
 
 
+@pytest.mark.parametrize("stored_last", [False, True])
+def test_long_sound_under_one_picture_is_read_as_it_plays(stored_last):
+    rig = Rig(OnePicture(3600, stored_last))
+    rig.on_frame = rig.on_sound = lambda *_: None
+    rig.play(10)
+    assert 40 <= rig.source.heard < 45
+
+
 def test_a_suspended_pipe_goes_on_where_it_stopped():
     rig = Rig(Scripted(kind="pipe"))
     rig.play(1.02)
@@ -206,7 +215,7 @@ def opening():
 
 def test_suspending_waits_until_a_live_source_is_let_go(opening):
     rig, opened, _ = opening
-    threading.Timer(0.05, opened.set).start()
+    in_background(lambda: until(lambda: rig.transport.state is State.SUSPENDED) or opened.set(), "test")
     rig.transport.suspend(PATIENCE)
     assert rig.source.open_reads == 0
     rig.transport.resume()

@@ -1,12 +1,14 @@
 """Which part of a picture is drawn, and on how many cells."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from asciicam import AsciicamError, Renderer
-from asciicam.render.viewport import framing
+from asciicam.render.viewport import Viewport
 from tests.support.media import disc
 
 SHARES = st.floats(0, 1)
@@ -22,7 +24,8 @@ SHARES = st.floats(0, 1)
     mirror=st.booleans(),
 )
 def test_the_grid_fits_its_box_and_shows_a_part_in_its_own_shape(picture, **settings):
-    (cols, rows), (left, top, right, bottom), _ = framing(Renderer(**settings), picture)
+    renderer = Renderer(**settings)
+    (cols, rows), (left, top, right, bottom), *_ = renderer.viewport.framing(renderer, picture)
     box = settings["cols"], settings["max_rows"]
     assert 1 <= cols <= box[0] and 1 <= rows <= box[1]
     assert not settings["fill"] or (cols, rows) == box
@@ -66,3 +69,27 @@ def test_trimming_drops_only_blanks():
     rows = [row.rstrip() for row in whole.splitlines() if row.strip()]
     margin = min(len(row) - len(row.lstrip()) for row in rows)
     assert margin and trimmed.splitlines() == [row[margin:] for row in rows]
+
+
+@given(st.booleans(), st.integers(0, 200), st.floats(1, 5), st.floats(0, 1), st.integers(0, 3))
+def test_flipping_keeps_the_window(mirror, left, zoom, x, flips):
+    renderer = Renderer(crop=(100, 100, left, 0), mirror=mirror, zoom=zoom, centre=(x, 0.5))
+    viewport = renderer.viewport
+    for _ in range(flips):
+        viewport = viewport.flipped()
+    before, after = (each.framing(renderer, (320, 240)).window for each in (renderer.viewport, viewport))
+    assert after == pytest.approx(before) and viewport.mirror == mirror ^ (flips % 2)
+
+
+def test_a_viewport_that_moves_keeps_the_exposure_and_holds_no_pixel():
+    picture = np.tile(np.linspace(0, 255, 320, dtype=np.uint8), (240, 1))
+    dark_end = Viewport(zoom=4, centre=(0, 0.5))
+    moving, fresh = Renderer(40, "shaded"), Renderer(40, "shaded")
+    moving.render(picture)
+    moving.render(picture, viewport=dark_end)
+    fresh.render(picture, viewport=dark_end)
+    assert moving.seen.mean() < 0.7 * fresh.seen.mean()
+
+    moving, nudged = Renderer(40, "painted", zoom=2), Viewport(zoom=2, centre=(0.505, 0.5))
+    moving.render(disc())
+    assert moving.render(disc(), viewport=nudged).ansi() == replace(moving).render(disc(), viewport=nudged).ansi()

@@ -9,9 +9,8 @@ from PIL import Image
 
 from asciicam import AsciicamError
 from asciicam.sources.closing import Reads
-from asciicam.sources.opening import open_source
 from asciicam.sources.source import Frame
-from tests.support.media import numbered, write_clip
+from tests.support.media import numbered, opened, write_clip
 from tests.support.systems import WINDOWS
 
 
@@ -37,7 +36,7 @@ def is_open(path):
 def test_closing_releases_the_file_and_ends_the_reads(tmp_path, suffix, begun):
     path = tmp_path / f"a.{suffix}"
     animation(path) if suffix == "gif" else write_clip(path, [numbered(0)] * 3)
-    with open_source(str(path), print) as source:
+    with opened(path, print) as source:
         items = source.read()
         if begun:
             next(items)
@@ -73,5 +72,5 @@ def test_closing_does_not_wait_for_a_blocked_read_which_lets_go_when_it_wakes():
 
 @pytest.mark.parametrize(("options", "loops"), [({"loop": 0}, True), ({}, False)])
 def test_a_gif_says_whether_it_loops(tmp_path, options, loops):
-    with open_source(str(animation(tmp_path / "a.gif", **options)), print) as source:
+    with opened(animation(tmp_path / "a.gif", **options), print) as source:
         assert source.loops == loops

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from asciicam import AsciicamError
-from asciicam.convert.reader import open_video
 from asciicam.sources import lists
 from asciicam.sources.lists import expand
+from asciicam.sources.opening import open_source
 from tests.support import servers
 
 
@@ -20,7 +20,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def names(*given):
-    return [Path(name).name for name in expand(list(given))]
+    return [Path(each.name).name for each in expand(list(given))[0]]
 
 
 def test_a_folder_gives_its_own_media_in_natural_order():
@@ -33,7 +33,7 @@ def test_a_folder_gives_its_own_media_in_natural_order():
 def test_other_names_stay_as_they_are():
     Path("hls.m3u8").write_text("#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\na.mp4\n")
     given = ["-", "a.mp4", "a.mp4", "missing.m3u", "hls.m3u8", "http://127.0.0.1/" + "long" * 2000 + ".m3u"]
-    assert expand(given) == given
+    assert [each.name for each in expand(given)[0]] == given
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -56,13 +56,13 @@ def test_a_bad_entry_fails_in_its_turn_and_opens_nothing(tmp_path):
     with servers.http(tmp_path) as server:
         entries = [server.url + "/a.mp4?key=hunter2", "-", "empty", "é.png", "a.mp4"]
         Path("list.m3u").write_bytes("\n".join(entries).encode("cp1252"))
-        *bad, good = expand(["list.m3u"])
+        (*bad, good), _ = expand(["list.m3u"])
         causes = ["a local list may not open", "not there", "no video or picture", "not UTF-8"]
-        for name, cause in zip(bad, causes, strict=True):
+        for each, cause in zip(bad, causes, strict=True):
             with pytest.raises(AsciicamError, match=cause) as refusal:
-                open_video(name)
-            assert "hunter2" not in name + str(refusal.value)
-    assert Path(good).samefile("a.mp4") and not server.requests
+                open_source(each, print)
+            assert "hunter2" not in each.name + str(refusal.value)
+    assert Path(good.name).samefile("a.mp4") and not server.requests
 
 
 def test_nothing_to_play_is_an_error(monkeypatch):

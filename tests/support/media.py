@@ -11,6 +11,7 @@ import av
 import cv2
 import numpy as np
 
+from asciicam.sources.inputs import named
 from asciicam.sources.opening import open_source
 from asciicam.sources.source import Frame
 
@@ -37,8 +38,12 @@ def fails_with(done, *words, status=1):
     assert all(word in done.stderr for word in words), done.stderr
 
 
+def opened(name, notify=print):
+    return open_source(named(name), notify)
+
+
 def frames_of(path, start=0, notify=lambda _: None):
-    with open_source(str(path), notify) as source:
+    with opened(path, notify) as source:
         return [item for item in source.read(start) if isinstance(item, Frame)]
 
 

@@ -1,4 +1,4 @@
-"""Stand-ins for a camera, v4l2loopback and its files. Run as `stand_in_call.py FOLDER ARGUMENT...`, it is the command.
+"""Stand-ins for a camera, v4l2loopback and its files. Given FOLDER ARGUMENT..., it runs the command.
 
 Files in the folder steer them, and say what they saw.
 """
@@ -14,26 +14,7 @@ import pyvirtualcam
 from asciicam import cli
 from asciicam.outputs.virtual_camera import loopback
 from asciicam.sources.camera import discovery
-
-
-class Capture:
-    folder = None
-
-    def __init__(self, number, *_):
-        (self.folder / "opened").write_text(str(number))
-        self.picture = cv2.imread(str(self.folder / "scene.png"))
-
-    def get(self, *_):
-        return 30
-
-    set = release = isOpened = get
-
-    def grab(self):
-        time.sleep(1 / 30)
-        return not (self.folder / "unplugged").exists()
-
-    def retrieve(self):
-        return True, self.picture
+from benchmarks.stand_in_camera import StandInCamera
 
 
 class Driver:
@@ -71,8 +52,13 @@ def control(descriptor, request, argument):
 
 
 def install(folder, replace=setattr):
-    Capture.folder = Driver.folder = folder
-    replace(cv2, "VideoCapture", Capture)
+    Driver.folder = folder
+    camera = StandInCamera(
+        lambda _: cv2.imread(str(folder / "scene.png")),
+        plugged=lambda: not (folder / "unplugged").exists(),
+        on_open=lambda number: (folder / "opened").write_text(str(number)),
+    )
+    replace(cv2, "VideoCapture", camera)
     replace(pyvirtualcam.camera, "BACKENDS", {"stand-in": Driver})
     replace(loopback, "_control", control)
     for name, value in {"SYSFS": folder / "sys", "DEVICES": folder, "SYSTEM": "linux"}.items():

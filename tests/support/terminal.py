@@ -71,10 +71,6 @@ class Terminal:
             self.read()
         return self
 
-    def wait(self, seconds):
-        deadline = time.monotonic() + seconds
-        return self.until(lambda: time.monotonic() > deadline)
-
     def finish(self, how="q"):
         """Type a key, send a signal, or just wait; then give the exit status."""
         if isinstance(how, signal.Signals):

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from textual.geometry import Region
 
-from asciicam import TextFrame
-from asciicam.ui.stage import Scene, labels
+from asciicam import Renderer, TextFrame
+from asciicam.outputs.screen import centred
+from asciicam.ui.terminal.scene import Scene, labels
 from tests.support.media import disc, frames_of, write_clip
 
 RIGHT, PAGE_UP, PAGE_DOWN, HOME = "\x1b[C", "\x1b[5~", "\x1b[6~", "\x1b[H"
@@ -45,7 +46,8 @@ def paused(terminal, *arguments):
 
 def test_subtitles_follow_seeks_stay_text_and_leave_nothing_behind(terminal, film, tmp_path):
     viewer = paused(terminal, film, "--style", "shaded", "--color", "none")
-    bare = viewer.wait(0.2).picture
+    bare = centred(Renderer(59, "shaded", "none").render(frames_of(film)[0]), (80, 22)).text.splitlines()
+    viewer.until(lambda: viewer.picture == bare)
     viewer.type(RIGHT)
     viewer.until("Café [red]日本語[/]")
     assert viewer.picture[:-1] == bare[:-1]
@@ -64,9 +66,9 @@ def test_a_cue_comes_and_goes_over_a_held_frame_and_is_recorded(terminal, film, 
     viewer = paused(terminal, film)
     viewer.type("r")
     viewer.until("REC").type(PAGE_UP + RIGHT * 2)
-    viewer.until(" 1:10 ").wait(0.2).type(" ")
+    viewer.until(" 1:10 ").type(" ")
     viewer.until("Over a held frame").until(lambda: "Over a held" not in viewer.text)
-    assert viewer.wait(0.2).finish() == 0
+    assert viewer.until(" 1:13 ").finish() == 0
     frames = frames_of(next(tmp_path.iterdir()))
     # The disc does not reach the bottom.
     captioned = [frame.time for frame in frames if frame.image.planes((320, 240), None).luma[-25:].max() > 100]

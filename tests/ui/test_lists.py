@@ -1,5 +1,7 @@
 """Several inputs, through a pseudo-terminal."""
 
+import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -7,8 +9,9 @@ from PIL import Image
 
 from asciicam import Renderer
 from asciicam.outputs.screen import centred
+from tests.support import servers
 from tests.support.films import write_film
-from tests.support.media import disc, write_clip
+from tests.support.media import disc, frames_of, write_clip
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,7 @@ def test_stills_wait_videos_go_on_and_settings_carry_over_but_not_the_zoom(termi
     viewer = terminal(*media("left.png", "short.mp4", "right.png")).until("left.png  1/3").until("59x22")
     viewer.type("<")
     viewer.until("this is the first file").type("fzz")
-    viewer.until("zoom").wait(0.3).until("1/3").type(">")
+    viewer.until("zoom").until("1/3").type(">")
     viewer.until("right.png  3/3")
     shows(viewer, disc(220), mirror=True)
     viewer.type("\x1b[46;2;62u")  # `>` under the kitty protocol
@@ -84,7 +87,8 @@ def test_picked_tracks_carry_over_an_input_that_lacks_them(terminal, media, epis
     viewer.until("left.png  2/3").type(">")
     viewer.until("fra words 2").type("#")
     viewer.until("sound 2/3: deu").type("jjj<<")
-    assert "words" not in viewer.until("1.mkv  1/3").until("x22").wait(0.3).text
+    viewer.until("1.mkv  1/3").type("j")
+    viewer.until("subtitles 1/2")  # so they were off
 
 
 def test_an_input_that_lacks_a_numbered_track_still_plays(terminal, media, episodes):
@@ -122,3 +126,26 @@ def test_frames_counts_across_files_and_a_recording_ends_with_its_file(terminal,
     viewer.until("REC").type(">")
     viewer.until("2/2").until("saved")
     assert "REC" not in viewer.text and len(list(tmp_path.glob("*.mp4"))) == 1
+
+
+def test_a_pipe_plays_after_a_file_and_is_read_only_once(terminal, media, tmp_path):
+    clip = write_clip(tmp_path / "b.mkv", [disc(220)] * 3)
+    with subprocess.Popen(["cat", clip], stdout=subprocess.PIPE) as cat:
+        viewer = terminal(*media("left.png"), "-", stdin=cat.stdout).until("1/2").until("59x22")
+        viewer.type(">")
+        viewer.until("standard input  2/2")
+        shows(viewer, frames_of(clip)[0])
+        viewer.type("<")
+        viewer.until("1/2").type(">")
+        viewer.until("can be read only once")
+
+
+def test_a_url_that_fails_gives_way_even_to_the_input_before_it(terminal, media):
+    with servers.http(media("")[0]) as server:
+        answer, picture = threading.Event(), media("left.png")[0].read_bytes()
+        server.special["/slow"] = lambda web: answer.wait(30) and web.reply_with_range(picture)
+        viewer = terminal(f"{server.url}/slow", f"{server.url}/gone").until("opening...")
+        viewer.type(">j")
+        viewer.until("no subtitles")
+        answer.set()
+        shows(viewer, disc(100))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from types import SimpleNamespace
+from typing import get_args
 
 import cv2
 import numpy as np
@@ -12,12 +12,16 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from asciicam import Renderer
+from asciicam.options import StyleName
 from asciicam.outputs.screen import centred
-from asciicam.playback.worker import RenderWorker
-from asciicam.render.viewport import framing
+from asciicam.render.image import ArrayImage
+from asciicam.sources.picture.picture import StillSource
 from asciicam.ui import keys
+from asciicam.ui.controls import Controls
+from asciicam.ui.terminal.reports import Report
 from asciicam.ui.zoom import WHEEL_STEP, Zoom
 from tests.support.media import frames_of, quadrants, write_clip
+from tests.support.playing import player_of, started
 
 RIGHT, DOWN, PAGE_DOWN, HOME, END = "\x1b[1;2C", "\x1b[1;2B", "\x1b[6~", "\x1b[H", "\x1b[F"
 
@@ -45,6 +49,20 @@ def shows(viewer, picture, rows=22, **settings):
     frame = Renderer(**{"cols": 80, "max_rows": rows, **settings}).render(picture)
     viewer.until(lambda: viewer.screen.display[:rows] == centred(frame, (80, rows)).text.splitlines())
     return frame
+
+
+def showing(size, **viewport):
+    """A player that has drawn a still picture of that size, and draws no more."""
+    source = StillSource(ArrayImage(np.zeros((8, 8, 3), np.uint8), size), "still")
+    with started(player_of(source, Renderer(1000, **viewport), (80, 22))) as player:
+        return player
+
+
+def test_the_mirror_key_shows_nothing_that_a_crop_leaves_out(terminal, saved):
+    viewer = terminal(saved(rings()), "--crop", "120x200+10+20")
+    shows(viewer, rings()[20:220, 10:130])
+    viewer.type("f")
+    shows(viewer, rings()[20:220, 10:130], mirror=True)
 
 
 def test_keys_zoom_and_pan_and_a_snapshot_keeps_what_is_shown(terminal, saved, tmp_path):
@@ -85,18 +103,15 @@ def test_the_mouse_zooms_and_drags_a_paused_video(terminal, tmp_path_factory):
     st.booleans(),
 )
 def test_what_is_under_the_pointer_stays_there(pointer, centre, zoom, mirror):
-    size = 1600, 1200
-    worker = RenderWorker(Renderer(1000, zoom=zoom, centre=centre, mirror=mirror), print, print)
-    worker.resize((80, 22))
-    latest = SimpleNamespace(frame=SimpleNamespace(image=SimpleNamespace(size=size)))
+    player = showing((1600, 1200), zoom=zoom, centre=centre, mirror=mirror)
 
     def under_pointer():
-        left, top, right, bottom = framing(worker.boxed, size).view
+        left, top, right, bottom = player.framing().view
         return left + (right - left) * (pointer[0] + 0.5) / 80, top + (bottom - top) * (pointer[1] + 0.5) / 22
 
     before = under_pointer()
-    Zoom(SimpleNamespace(player=SimpleNamespace(worker=worker, latest=latest))).step(WHEEL_STEP, pointer)
-    assert worker.renderer.zoom > zoom and math.dist(under_pointer(), before) < 1e-9
+    Zoom(player).step(WHEEL_STEP, pointer)
+    assert player.viewport.zoom > zoom and math.dist(under_pointer(), before) < 1e-9
 
 
 def test_a_strip_is_read_at_full_width(terminal, saved):
@@ -127,21 +142,16 @@ def test_the_full_width_outlasts_hidden_bars_and_a_resize(terminal, saved):
 
 @given(st.booleans(), st.lists(st.tuples(st.integers(40, 200), st.integers(10, 60)), min_size=1, max_size=3))
 def test_a_resize_keeps_the_place_and_the_scale_or_the_full_width(full_width, areas):
-    size = 250, 4000
-    worker = RenderWorker(Renderer(1000, zoom=150), print, print)
-    worker.resize((80, 22))
-    latest = SimpleNamespace(frame=SimpleNamespace(image=SimpleNamespace(size=size)))
-    zoom = Zoom(
-        SimpleNamespace(player=SimpleNamespace(worker=worker, latest=latest, source=SimpleNamespace(still=True)))
-    )
+    player = showing((250, 4000), zoom=150)
+    zoom = Zoom(player)
     if full_width:
         zoom.toggle_full_width()
     zoom.pan(0, 3)
-    top = framing(worker.boxed, size).view.top
+    top = player.framing().view.top
     for area in areas:
         with zoom.steady(keep_scale=True):
-            worker.resize(area)
-        grid, _, view = framing(worker.boxed, size)
+            player.area = area
+        grid, _, view, _ = player.framing()
         assert grid == area and view.top == pytest.approx(top)
         assert view.right - view.left == pytest.approx(1 if full_width else area[0] / 300)
 
@@ -152,8 +162,9 @@ def test_a_small_terminal_shows_all_of_the_help(terminal, saved, size, pages):
     seen = ""
     for page in range(1, pages + 1):
         viewer.type("?")
-        seen += viewer.until(f"{page}/{pages}" if pages > 1 else "╯").wait(0.2).text
-        assert all(corner in viewer.text for corner in "╭╮╰╯")
+        seen += (
+            viewer.until(f"{page}/{pages}" if pages > 1 else "╯").until(lambda: set("╭╮╰╯") <= set(viewer.text)).text
+        )
     assert all(row.legend.text in seen for row in keys.PICTURE + keys.PLAYBACK)
     viewer.type("?")
     viewer.until(lambda: "╯" not in viewer.text)
@@ -214,16 +225,21 @@ def test_height_and_font_apply_to_what_is_saved(terminal, saved, tmp_path):
     assert [frames_of(path)[0].image.size[1] for path in tmp_path.glob("*.*[g4]")] == [264, 264]
 
 
-def test_the_demo_shows_the_styles_until_one_is_chosen(terminal):
+def test_the_demo_shows_the_styles_in_turn(terminal):
     script = "from asciicam import cli, ui; import asciicam.ui.app; ui.app.TOUR_SECONDS = 0.3; cli.main()"
     viewer = terminal("--demo", "--cols", 16, script=script)
     for style in ("comic", "shaded", "painted", "lines"):
         viewer.until(f"demo  {style}")
-    viewer.type("t")
-    viewer.wait(0.5)
-    chosen = viewer.screen.display[-2][:14]
-    for _ in range(3):
-        assert viewer.wait(0.3).screen.display[-2][:14] == chosen
+
+
+def test_choosing_a_style_ends_the_tour():
+    player = showing((64, 48))
+    controls = Controls(player, print, "truecolor", Report(), fitting=True, touring=True)
+    controls.continue_tour()
+    controls.next_style()
+    chosen = player.renderer.style
+    controls.continue_tour()
+    assert player.renderer.style == chosen == get_args(StyleName)[2]
 
 
 def test_hints_on_white_are_neither_pale_nor_dim(terminal, saved):

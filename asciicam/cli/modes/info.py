@@ -2,9 +2,9 @@
 
 import os
 import platform
-from argparse import Namespace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 import cv2
@@ -12,8 +12,10 @@ import onnxruntime
 
 from asciicam.cli import config
 from asciicam.cli.arguments import grammar
+from asciicam.cli.command import Command
 from asciicam.errors import printable
 from asciicam.options import SHIPPED_MODELS, Device
+from asciicam.outputs.pipe import Pipe
 from asciicam.render.catalogue import files, open_network
 from asciicam.sources.camera import discovery
 from asciicam.ui.terminal import environment
@@ -28,19 +30,21 @@ EXTRAS = {
 }
 
 
-def describe(args: Namespace, output: int) -> str:
-    paths = [path for name in dict.fromkeys([*SHIPPED_MODELS, args.model]) for path in files(name)]
+def run(command: Command, output: BinaryIO) -> int:
+    paths = [path for name in dict.fromkeys([*SHIPPED_MODELS, command.model]) for path in files(name)]
     sections = {
         "Versions": _versions(),
         "Extras": [_extra(*each) for each in EXTRAS.items()],
         "Defaults": [_defaults()],
-        "Models": _models(paths, args.device),
+        "Models": _models(paths, command.device),
         "Cameras": [f"{number}: {name}" for number, name in discovery.names().items()] or ["none found"],
-        "Terminal": _terminal(output),
+        "Terminal": _terminal(output.fileno()),
     }
-    return "\n".join(
+    text = "\n".join(
         f"{title}\n" + "".join(f"  {printable(line)}\n" for line in lines) for title, lines in sections.items()
     )
+    Pipe(output).append(text.encode(errors="replace"))
+    return 0
 
 
 def _versions() -> list[str]:

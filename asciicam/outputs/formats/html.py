@@ -12,7 +12,7 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.outputs.captions import caption_band
 from asciicam.outputs.raster.fonts import BUNDLED_FONT, advance
-from asciicam.outputs.writer import THEMES, Writer, cell_colours
+from asciicam.outputs.writer import Writer
 from asciicam.render.text.ansi import SPACE
 from asciicam.render.text.frame import TextFrame
 
@@ -26,9 +26,10 @@ class HtmlWriter(Writer[Array]):
     _previous: Array
 
     def prepare(self, frame: TextFrame) -> Array:
-        """Planes of the characters, of their inks' red, green and blue, and perhaps of their grounds'."""
-        inks, grounds = (colours.transpose(2, 0, 1) for colours in cell_colours(frame))
-        planes = [frame.glyphs, *inks * (frame.glyphs != SPACE)]
+        """Planes of each byte of the characters, of their inks' red, green and blue, and perhaps of their grounds'."""
+        inks, grounds = (colours.transpose(2, 0, 1) for colours in frame.cell_colours())
+        codes = [(frame.glyphs >> 8 * byte).astype(np.uint8) for byte in range(frame.glyphs.itemsize)]
+        planes = [*codes, *inks * (frame.glyphs != SPACE)]
         return np.stack(planes if frame.backgrounds is None else [*planes, *grounds])
 
     def _write_frame(self, frame: TextFrame, planes: Array, time: float) -> None:
@@ -37,7 +38,8 @@ class HtmlWriter(Writer[Array]):
         self._previous = planes
         packed = b64encode(zlib.compress(stored.tobytes(), COMPRESSION_LEVEL)).decode()
         caption = "\n".join(line.strip() for line in caption_band(frame.caption, frame.size))
-        record = json.dumps([round(time, 4), *frame.size, int(key), packed, caption], separators=(",", ":"))
+        wide = [frame.glyphs.itemsize] if frame.glyphs.itemsize > 1 else []
+        record = json.dumps([round(time, 4), *frame.size, int(key), packed, caption, *wide], separators=(",", ":"))
         record = record.replace("<", r"\u003c")  # so that no caption can end the script
         head = "" if self.frames else self._head(frame)
         self.destination.append(f"{head}{record},\n".encode(), self._ending())
@@ -49,7 +51,7 @@ class HtmlWriter(Writer[Array]):
         return TAIL.replace("$end", f"{self.end:.4f}").encode()
 
     def _head(self, first: TextFrame) -> str:
-        theme = THEMES[first.background]
+        theme = first.theme
         font = self.options.font or BUNDLED_FONT
         cols, rows = first.size
         return Template(HEAD).substitute(

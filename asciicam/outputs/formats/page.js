@@ -6,7 +6,8 @@ const [main, grounds, screen, subtitle, controls, button, slider, clock] =
 
 // A frame holds deflated planes. Unless it is a key frame, they are to be added to those of the frame before.
 function play(records, end) {
-  const frames = records.map(([time, cols, rows, key, packed, caption]) => ({ time, cols, rows, key, packed, caption }));
+  const frames = records.map(([time, cols, rows, key, packed, caption, glyphBytes = 1]) =>
+    ({ time, cols, rows, key, packed, caption, glyphBytes }));
   let paused = false, dragging = false, position = 0, shown = -1, cells;
 
   async function advanceTo(index) {
@@ -77,18 +78,20 @@ async function inflate(packed) {
   return new Uint8Array(await new Response(inflated).arrayBuffer());
 }
 
-function show({ cols, rows, caption }, cells) {
+function show({ cols, rows, caption, glyphBytes }, cells) {
   const size = cols * rows;
   const planes = Array.from({ length: cells.length / size }, (_, index) => cells.subarray(index * size, (index + 1) * size));
   main.style.cssText = `--cols: ${cols}; --rows: ${rows}`;
-  showText(cols, rows, planes);
-  showGrounds(cols, rows, planes.slice(4));
+  const bytes = planes.splice(0, glyphBytes);
+  const glyphs = Uint32Array.from(bytes[0], (_, at) => bytes.reduceRight((code, plane) => code << 8 | plane[at], 0));
+  showText(cols, rows, glyphs, planes);
+  showGrounds(cols, rows, planes.slice(3));
   showCaption(caption);
 }
 
 let shownLines = [], shownCaption = "";
 
-function showText(cols, rows, [glyphs, red, green, blue]) {
+function showText(cols, rows, glyphs, [red, green, blue]) {
   if (shownLines.length !== rows) {
     shownLines = Array(rows);
     screen.replaceChildren(...Array.from(shownLines, () => document.createElement("div")));

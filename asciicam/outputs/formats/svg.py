@@ -12,7 +12,7 @@ from asciicam.arrays import Array
 from asciicam.errors import printable
 from asciicam.outputs.captions import caption_band
 from asciicam.outputs.raster.fonts import BUNDLED_FONT, advance
-from asciicam.outputs.writer import THEMES, FileOptions, Writer, cell_colours
+from asciicam.outputs.writer import FileOptions, Writer
 from asciicam.render.text.frame import TextFrame
 
 CELL_WIDTH = 10
@@ -45,8 +45,8 @@ class _Document:
         yield f"<title>{html.escape(printable(title))}</title>"
         yield f"<style>{_font_face(self._options.font)}text{{white-space:pre;font-variant-ligatures:none}}</style>"
         if not self._options.transparent:
-            yield f'<rect width="100%" height="100%" fill="#{bytes(THEMES[self._frame.background].paper).hex()}"/>'
-        inks, grounds = cell_colours(self._frame)
+            yield f'<rect width="100%" height="100%" fill="#{bytes(self._frame.theme.paper).hex()}"/>'
+        inks, grounds = self._frame.cell_colours()
         yield '<g shape-rendering="crispEdges">'  # or seams would show between cells
         yield from self._backgrounds(grounds)
         yield "</g>"

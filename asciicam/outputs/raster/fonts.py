@@ -1,4 +1,4 @@
-"""Fonts, and the printable characters as a terminal places them in its cells."""
+"""Fonts, and characters as a terminal places them in its cells."""
 
 import io
 import math
@@ -55,22 +55,28 @@ def advance(font: Path) -> float:
 
 
 @lru_cache(maxsize=32)
-def atlas(cell: Size, font: Path = BUNDLED_FONT) -> Array:
-    """The ink of each printable character in a monospace font: uint8, (95, height, width)."""
+def atlas(cell: Size, font: Path = BUNDLED_FONT, characters: str = PRINTABLE) -> Array:
+    """The ink of each character in a monospace font: uint8, (characters, height, width)."""
+    return np.array([_glyph(char, cell, font) for char in characters])
+
+
+@lru_cache(maxsize=2048)
+def _glyph(char: str, cell: Size, font: Path) -> Array:
     zoom = math.ceil(cell[0] / _DRAWN_CELL[0])
-    return np.array([glyph.resize(cell, Image.Resampling.BOX) for glyph in _large_glyphs(font, zoom)])
+    return np.asarray(_large_glyph(char, font, zoom).resize(cell, Image.Resampling.BOX))
+
+
+@lru_cache(maxsize=2 * len(PRINTABLE))
+def _large_glyph(char: str, font: Path, zoom: int) -> Image.Image:
+    width, height = (zoom * side for side in _DRAWN_CELL)
+    face = _face_of_width(font, width)
+    ascent, descent = face.getmetrics()
+    canvas = Image.new("L", (width, height))
+    ImageDraw.Draw(canvas).text((0, (height + ascent - descent) / 2), char, 255, face, anchor="ls")
+    return canvas
 
 
 @lru_cache(maxsize=2)
-def _large_glyphs(font: Path, zoom: int) -> list[Image.Image]:
-    width, height = (zoom * side for side in _DRAWN_CELL)
+def _face_of_width(font: Path, width: int) -> ImageFont.FreeTypeFont:
     face = ImageFont.truetype(font, MEASURED_SIZE)
-    face = face.font_variant(size=MEASURED_SIZE * width / face.getlength("M"))
-    ascent, descent = face.getmetrics()
-
-    def draw(char: str) -> Image.Image:
-        canvas = Image.new("L", (width, height))
-        ImageDraw.Draw(canvas).text((0, (height + ascent - descent) / 2), char, 255, face, anchor="ls")
-        return canvas
-
-    return [draw(char) for char in PRINTABLE]
+    return face.font_variant(size=MEASURED_SIZE * width / face.getlength("M"))

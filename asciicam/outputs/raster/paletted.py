@@ -9,7 +9,6 @@ from PIL import Image
 
 from asciicam.arrays import Array, Size
 from asciicam.outputs.raster import raster
-from asciicam.outputs.writer import THEMES, cell_colours
 from asciicam.render.text.ansi import SPACE
 from asciicam.render.text.frame import TextFrame
 
@@ -32,10 +31,10 @@ class Paletted(NamedTuple):
 
 
 def paletted(frame: TextFrame, size: Size, font: Path) -> Paletted:
-    inks, grounds = (colours.reshape(-1, 1, 3).astype(np.float32) for colours in cell_colours(frame))
+    inks, grounds = (colours.reshape(-1, 1, 3).astype(np.float32) for colours in frame.cell_colours())
     contrast = (inks - grounds) * (frame.glyphs != SPACE).reshape(-1, 1, 1)
     shades = np.rint(grounds + contrast * STRENGTHS).astype(np.int16)
-    indices, palette = _quantised(shades, THEMES[frame.background].paper)
+    indices, palette = _quantised(shades, frame.theme.paper)
     return Paletted(frame, shades, indices, palette, _pixels(frame, size, font))
 
 

@@ -15,8 +15,6 @@ import numpy as np
 from asciicam.arrays import Array, Size
 from asciicam.outputs.raster.fonts import BUNDLED_FONT, atlas
 from asciicam.outputs.raster.lettering import CaptionBox, caption_box
-from asciicam.outputs.writer import THEMES, cell_colours
-from asciicam.render.text.ansi import SPACE
 from asciicam.render.text.frame import TextFrame
 from asciicam.sources import yuv
 
@@ -28,8 +26,8 @@ BT601 = yuv.from_rgb(yuv.BT601)
 
 def rgb(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
     """Exactly that many pixels, with the frame in the middle and as large as fits."""
-    inks, grounds = cell_colours(frame)
-    paper = THEMES[frame.background].paper
+    inks, grounds = frame.cell_colours()
+    paper = frame.theme.paper
     pixels = cv2.merge(_planes(frame, inks, grounds, fitted(frame, size), size, paper, font))
     if caption := caption_of(frame, size, font):
         pixels[caption.place()] = caption.ink[..., None]
@@ -38,7 +36,7 @@ def rgb(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
 
 def rgba(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
     """Likewise, on nothing. Where there is no background, a glyph's edge has its ink's colour and fades in alpha."""
-    inks, grounds = cell_colours(frame)
+    inks, grounds = frame.cell_colours()
     solid = np.full(frame.glyphs.shape, 255, np.uint8)
     ground_alpha = np.zeros_like(solid) if frame.backgrounds is None else frame.backgrounds[..., 3]
     grounds = np.where(ground_alpha[..., None], grounds, inks)
@@ -57,8 +55,8 @@ def rgba(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT) -> Array:
 
 def yuv420p(frame: TextFrame, size: Size, font: Path = BUNDLED_FONT, matrix: Array = BT709) -> Array:
     """Likewise, as three planes end to end, in rows of the picture's width. Both sides must be even."""
-    inks, grounds = (cv2.transform(colours, matrix) for colours in cell_colours(frame))
-    paper = np.rint(matrix @ (*THEMES[frame.background].paper, 1)).astype(int).tolist()
+    inks, grounds = (cv2.transform(colours, matrix) for colours in frame.cell_colours())
+    paper = np.rint(matrix @ (*frame.theme.paper, 1)).astype(int).tolist()
     area = fitted(frame, size)
     half_area, half_size = _halved(area), _halved(size)
     [luma] = _planes(frame, inks[..., :1], grounds[..., :1], area, size, paper[:1], font)
@@ -78,7 +76,8 @@ def rasterise(frame: TextFrame, cell: Size) -> Array:
 
 def coverage(frame: TextFrame, cell: Size, font: Path = BUNDLED_FONT) -> Array:
     """How much ink each pixel has, from 0 to 255."""
-    glyphs = atlas(cell, font).take(frame.glyphs - SPACE, axis=0)
+    characters, places = frame.alphabet()
+    glyphs = atlas(cell, font, characters).take(places, axis=0)
     return glyphs.swapaxes(1, 2).reshape(frame.size[1] * cell[1], -1)
 
 
@@ -144,7 +143,8 @@ def _planes(
     """One of that size for each channel, where the frame takes that area."""
     cell = cell_for(frame, area)
     cols, rows = frame.size
-    weights = _weights(cell, font).take(frame.glyphs - SPACE, axis=1).reshape(cell[1], rows, cols * cell[0])
+    characters, places = frame.alphabet()
+    weights = _weights(cell, font, characters).take(places, axis=1).reshape(cell[1], rows, cols * cell[0])
     planes = (_painted(weights, inks[..., channel], grounds[..., channel]) for channel in range(len(paper)))
     return [letterboxed(resized(plane, area), size, margin) for plane, margin in zip(planes, paper, strict=True)]
 
@@ -162,9 +162,10 @@ def _painted(weights: Array, inks: Array, grounds: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def _weights(cell: Size, font: Path) -> Array:
-    """The atlas in 256ths, as (height, 95, width): one look-up then gives whole rows of pixels."""
-    return np.rint(atlas(cell, font).swapaxes(0, 1) * np.float32(256 / 255)).astype(np.uint16, order="C")
+def _weights(cell: Size, font: Path, characters: str) -> Array:
+    """The atlas in 256ths, as (height, characters, width): one look-up then gives whole rows of pixels."""
+    inks = atlas(cell, font, characters).swapaxes(0, 1)
+    return np.rint(inks * np.float32(256 / 255)).astype(np.uint16, order="C")
 
 
 def _drawn_size(frame: TextFrame, area: Size) -> Size:

@@ -77,7 +77,7 @@ class Loopback:
         return bool(capabilities & CAP_VIDEO_OUTPUT)
 
 
-def claim(size: Size, inputs: Collection[str]) -> Loopback:
+def claim(size: Size, inputs: Collection[Path]) -> Loopback:
     """The first free device that is not one of the files `inputs`."""
     found = devices()
     if not found:

@@ -34,7 +34,7 @@ def frame_size(height: int) -> Size:
 class VirtualCamera:
     """It starts blank, and is left blank, since a reader may go on showing the last frame."""
 
-    def __init__(self, size: Size, rate: float, font: Path | None = None, inputs: Collection[str] = ()) -> None:
+    def __init__(self, size: Size, rate: float, font: Path | None = None, inputs: Collection[Path] = ()) -> None:
         """`inputs` are the files that are being read, and so must not be sent to."""
         self.size = size
         self.rate = rate
@@ -80,7 +80,7 @@ class VirtualCamera:
 
 def choose_input(number: int | None) -> int:
     """That camera, or the first if None, but never the virtual one."""
-    names = _camera_names()
+    names = discovery.names()
     if number is None:
         virtual = loopback.devices() if discovery.SYSTEM == "linux" else {}
         real = [other for other, name in names.items() if other not in virtual and name != OBS_CAMERA]
@@ -90,16 +90,6 @@ def choose_input(number: int | None) -> int:
     if names.get(number) == OBS_CAMERA and discovery.SYSTEM != "linux":  # there, an input is never claimed
         raise loopback.own_output(number)
     return number
-
-
-def _camera_names() -> dict[int, str]:
-    if discovery.SYSTEM != "win32":
-        return discovery.names()
-    # Windows' own list has only hardware. This one is DirectShow's, which OpenCV counts along too.
-    from av.device import enumerate_input_devices
-
-    devices = enumerate_input_devices("dshow")
-    return dict(enumerate(device.description for device in devices if device.media_types != ["audio"]))
 
 
 def _library() -> Any:

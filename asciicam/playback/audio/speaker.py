@@ -1,24 +1,27 @@
 """Sound output."""
 
 from contextlib import ExitStack
-from typing import Self
 
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.closable import Closable
+from asciicam.errors import Notify
 from asciicam.options import FULL_VOLUME
 from asciicam.playback.audio.sound_device import OutputDevice
 from asciicam.playback.audio.sound_queue import SoundQueue
 from asciicam.playback.clock import Clock
-from asciicam.sources.source import Notify, Sound
+from asciicam.sources.source import Sound
 
 
-class Speaker:
-    """Opens its device at the first sound that is not muted, and closes it when its `with` block ends."""
+class Speaker(Closable):
+    """Opens its device at the first sound that is not muted."""
 
-    def __init__(self, clock: Clock, device: OutputDevice, notify: Notify, muted: bool = False) -> None:
+    def __init__(
+        self, clock: Clock, device: OutputDevice, notify: Notify, muted: bool = False, volume: int = FULL_VOLUME
+    ) -> None:
         self.muted = muted
-        self.volume = FULL_VOLUME
+        self.volume = volume
         self._queue = SoundQueue(clock)
         self._device = device
         self._notify = notify
@@ -26,10 +29,7 @@ class Speaker:
         self._latency: float | None = None  # of the device, while it is open
         self._stack = ExitStack()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._latency = None
         self._stack.close()
 

@@ -1,25 +1,25 @@
 """Sending what is shown to a virtual camera, at a steady rate.
 
-player -> a sink draws the frame as others are to see it -> a thread sends the newest drawing, over and over
+a task -> `draw` makes the frame as others are to see it -> a thread sends the newest drawing, over and over
 """
 
 import threading
 from contextlib import closing
 from dataclasses import replace
 from time import monotonic
-from typing import Self
 
 from asciicam.arrays import Size
-from asciicam.errors import AsciicamError
+from asciicam.closable import Closable
+from asciicam.errors import AsciicamError, Notify
+from asciicam.inference.batches import Progress, unheard
 from asciicam.options import MAX_COLS, Depth
 from asciicam.outputs.screen import BLANK
 from asciicam.outputs.virtual_camera.virtual_camera import VirtualCamera
-from asciicam.playback.player import Player
-from asciicam.playback.worker import Rendered
+from asciicam.playback.worker import Task, draw_as_asked
 from asciicam.render.renderer import Renderer
-from asciicam.render.settings import Settings
-from asciicam.render.viewport import framing
-from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Notify, Source
+from asciicam.render.text.frame import TextFrame
+from asciicam.render.viewport import Crop, Viewport
+from asciicam.threads import spawn
 
 FEWEST_FITTED_COLS = 80  # so that a terminal tucked into a corner does not make the call coarse
 GRACE_SECONDS = 0.015  # for a drawing that is a little late, which the next would otherwise replace unseen
@@ -29,8 +29,8 @@ CELL_ASPECT = 2
 NARROWEST_CELL = 4  # pixels; in less, a character is only a smudge
 
 
-class Broadcast:
-    """Takes the camera over. Inside its `with` block that gets the newest drawing, and a blank before the first."""
+class Broadcast(Closable):
+    """Takes the camera over. Until `close` that gets the newest drawing, and a blank before the first."""
 
     def __init__(self, camera: VirtualCamera, depth: Depth, notify: Notify) -> None:
         """Whatever has colour gets `depth`. `notify` hears if the driver fails, after which nothing is sent."""
@@ -38,57 +38,47 @@ class Broadcast:
         self._camera = camera
         self._depth = depth
         self._notify = notify
-        self._renderers: dict[object, Renderer] = {}  # only the latest, by what it was made for
+        self._last: Task | None = None  # which these two were made for
+        self._renderer = Renderer()
+        self._viewport = Viewport()
         self._newest = BLANK
         self._sent = BLANK
         self._changed = threading.Condition()
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="asciicam-broadcast", daemon=True)
+        self._thread = spawn(self._run, "broadcast")
 
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._closed.set()
         self._thread.join(STUCK_SECONDS)
 
-    def attach(self, player: Player) -> None:
-        """Follow its frames and its settings. Call it before the player starts."""
-
-        def cols_for(rendered: Rendered) -> int:
-            if (chosen := player.worker.renderer.cols) != MAX_COLS:
-                return chosen
-            return max(FEWEST_FITTED_COLS, shown_cols(rendered.renderer, rendered.frame.image.size))
-
-        def ask_for_pixels(rendered: Rendered) -> None:
-            player.width_request.least = round(cols_for(rendered) * PIXELS_PER_COLUMN * rendered.renderer.zoom)
-
-        def follow(rendered: Rendered) -> None:
-            self.draw(player.source, rendered.frame, rendered.generation, rendered.renderer, cols_for(rendered))
-
-        player.sinks.insert(player.sinks.index(player.width_request), ask_for_pixels)
-        player.sinks.append(follow)
-
-    def draw(self, source: Source, frame: Frame, generation: int, shown: Renderer, cols: int) -> None:
-        """Draw it for the call, on this thread. `shown` is how the user sees it."""
+    def draw(self, task: Task, progress: Progress = unheard) -> TextFrame:
+        """Draw for the call what the user sees, on this thread."""
         if self.failed:
-            return
-        purpose = source, generation, frame.image.size, shown, cols
-        renderer = self._renderers.get(purpose)
-        if renderer is None:
-            framed = for_call(shown, frame.image.size, self._camera.size, cols, source.live)
-            renderer = replace(framed, color="none" if shown.color == "none" else self._depth)
-            self._renderers = {purpose: renderer}
-        drawing = renderer.render(frame.image)
+            return BLANK
+        renderer, viewport = self._laid_out(task)
+        drawing = draw_as_asked(replace(task, renderer=renderer, viewport=viewport), progress)
         with self._changed:
             self._newest = drawing
             self._changed.notify_all()
+        return drawing
 
     def flush(self) -> None:
         """Wait until the newest drawing has been sent, but not for a driver that is stuck."""
         with self._changed:
             self._changed.wait_for(lambda: self._sent is self._newest, 1 / self._camera.rate + STUCK_SECONDS)
+
+    def _laid_out(self, task: Task) -> tuple[Renderer, Viewport]:
+        """A viewport that moves keeps its renderer, and so its exposure."""
+        if not (self._last and task.follows(self._last) and task.frame.image.size == self._last.frame.image.size):
+            cols = task.wanted_cols if task.wanted_cols != MAX_COLS else max(FEWEST_FITTED_COLS, _shown_cols(task))
+            task.ask_for_pixels(cols * task.viewport.zoom)
+            renderer, self._viewport = for_call(task, self._camera.size, cols)
+            if renderer.color != "none":
+                renderer = replace(renderer, color=self._depth)
+            if not renderer.draws_like(self._renderer):
+                self._renderer = renderer
+        self._last = task
+        return self._renderer, self._viewport
 
     def _run(self) -> None:
         try:
@@ -113,41 +103,31 @@ class Broadcast:
             due = max(due + period, monotonic() - period)  # no burst makes up for a stall
 
 
-def for_call(shown: Renderer, picture: Size, frame: Size, cols: int, live: bool) -> Renderer:
-    """With `cols` columns across a frame of that many pixels, and the rows that exactly fill it."""
+def for_call(task: Task, frame: Size, cols: int) -> tuple[Renderer, Viewport]:
+    """With `cols` columns across a frame of that many pixels: unmirrored, and never more than the user sees."""
     width, height = frame
     cols = min(cols, width // NARROWEST_CELL)
     square_rows = cols * height / width
     rows = max(1, round(square_rows / CELL_ASPECT))
     # A camera covers the frame, as it would without us. A film, a crop or a portrait is seen whole.
-    covers = shown.fill or (live and shown.crop is None and picture[0] >= picture[1])
-    return replace(
-        shown,
-        cols=cols,
-        max_rows=rows,
-        cell_aspect=square_rows / rows,
-        crop=_part(shown, picture),
-        fill=covers,
-        zoom=1.0,
-        centre=Settings.centre,
-        mirror=False,
-        trim=False,
-    )
+    picture = task.frame.image.size
+    covers = task.renderer.fill or (task.source.live and task.viewport.crop is None and picture[0] >= picture[1])
+    renderer = replace(task.renderer, cols=cols, max_rows=rows, cell_aspect=square_rows / rows, fill=covers, trim=False)
+    return renderer, Viewport(crop=_part(task))
 
 
-def shown_cols(shown: Settings, picture: Size) -> int:
+def _shown_cols(task: Task) -> int:
     """How many of the viewer's columns lie across the part that the call gets."""
-    (cols, _), window, _ = framing(shown, picture)
-    width, *_ = _part(shown, picture)
-    return round(cols * width / ((window.right - window.left) * picture[0]))
+    shown = task.framing
+    return round(shown.grid[0] * _part(task)[0] / shown.pixels[0])
 
 
-def _part(shown: Settings, picture: Size) -> tuple[int, int, int, int]:
-    """The middle of what is shown, enlarged by the zoom whatever the terminal's shape. Like `crop`, but unmirrored."""
-    window = framing(shown, picture).window
-    width, height = shown.crop[:2] if shown.crop else picture
-    left, width = _middle(window.left * picture[0], window.right * picture[0], width / shown.zoom)
-    top, height = _middle(window.top * picture[1], window.bottom * picture[1], height / shown.zoom)
+def _part(task: Task) -> Crop:
+    """The middle of what is shown, enlarged by the zoom whatever the terminal's shape."""
+    picture, viewport, window = task.frame.image.size, task.viewport, task.framing.window
+    width, height = viewport.crop[:2] if viewport.crop else picture
+    left, width = _middle(window.left * picture[0], window.right * picture[0], width / viewport.zoom)
+    top, height = _middle(window.top * picture[1], window.bottom * picture[1], height / viewport.zoom)
     return width, height, left, top
 
 

@@ -1,85 +1,66 @@
 """Keeping what is on the screen, with its subtitle: as snapshots and as recordings."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
 from dataclasses import replace
-from typing import Self
 
-from asciicam.errors import AsciicamError
+from asciicam.closable import Closable
+from asciicam.errors import AsciicamError, Notify
 from asciicam.outputs.files import fresh_name, saving
 from asciicam.outputs.writer import FileOptions
 from asciicam.playback.player import Player
 from asciicam.playback.sinks.recorder import Recorder
 from asciicam.playback.worker import Rendered
-from asciicam.sources.source import Notify
 
 
-class Capture:
-    """Follows one player after another. Leaving its `with` block completes the files."""
-
-    def __init__(self, announce: Notify, options: FileOptions, silent: bool) -> None:
+class Capture(Closable):
+    def __init__(self, player: Player, announce: Notify, options: FileOptions, silent: bool) -> None:
         """With `silent`, a recording has no sound unless that has been turned on by its start."""
-        self._held = ExitStack()
-        self.recorder = self._held.enter_context(Recorder(announce, options))
-        self._snapshots = self._held.enter_context(Snapshots(announce, options))
-        self._silent = silent
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._held.close()
-
-    def attach(self, player: Player) -> None:
-        """Before it starts. A recording of the one before ends."""
-        self.recorder.stop()
         self._player = player
+        self._announce = announce
+        self._options = options
+        self._silent = silent
+        self._recorder = Recorder(announce, options)
+        self._saver = ThreadPoolExecutor(1, "asciicam-snapshots")  # one at a time, so that no two choose the same name
+        self._snapshots: list[Future[None]] = []
         # A seek may land on a frame that has long been on show, and that time is no part of the recording.
-        player.sinks.append(lambda rendered: self.recorder.add_frame(player.captioned(player.held or rendered)))
-        player.sound_sinks.append(self.recorder.add_sound)
+        player.sinks.append(lambda rendered: self._recorder.add_frame(self._captioned(player.held or rendered)))
+        player.sound_sinks.append(self._recorder.add_sound)
+        player.on_input_end.append(self._recorder.stop)
+
+    def close(self) -> None:
+        """Waits until the files are complete."""
+        self._recorder.close()
+        self._saver.shutdown()
+        for snapshot in self._snapshots:
+            snapshot.result()  # a bug would otherwise go unseen
+
+    @property
+    def recording(self) -> bool:
+        return self._recorder.active
 
     def save_frame(self) -> None:
+        """Returns at once. The files' names, or what went wrong, are announced."""
         if latest := self._player.latest:
-            self._snapshots.save(self._player.captioned(latest), self._player.source.name)
+            self._snapshots.append(self._saver.submit(self._save, self._captioned(latest)))
 
     def toggle_recording(self) -> None:
-        player = self._player
         self.record_held_frame()
-        if self.recorder.active:
-            self.recorder.stop()
-        elif shown := player.held or player.latest:
-            has_sound = player.source.has_sound and not (self._silent and player.speaker.muted)
-            self.recorder.start(player.captioned(shown), player.source.name, has_sound)
+        if self._recorder.active:
+            self._recorder.stop()
+        elif shown := self._player.held or self._player.latest:
+            status = self._player.status
+            self._recorder.start(self._captioned(shown), status.has_sound and not (self._silent and status.muted))
 
     def record_held_frame(self) -> None:
         """Call it now and then, since sound and subtitles are recorded only as frames reach them."""
         if held := self._player.held:
-            self.recorder.add_frame(self._player.captioned(held))
+            self._recorder.add_frame(self._captioned(held))
 
+    def _captioned(self, rendered: Rendered) -> Rendered:
+        caption = self._player.caption
+        return replace(rendered, text=replace(rendered.text, caption=caption)) if caption else rendered
 
-class Snapshots:
-    """Leaving its `with` block waits for the frames that are still being saved."""
-
-    def __init__(self, announce: Notify, options: FileOptions | None = None) -> None:
-        self._options = options
-        self._announce = announce
-        # One at a time, so that no two choose the same name.
-        self._executor = ThreadPoolExecutor(1, "asciicam-snapshots")
-        self._saves: list[Future[None]] = []
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._executor.shutdown()
-        for save in self._saves:
-            save.result()  # a bug would otherwise go unseen
-
-    def save(self, rendered: Rendered, title: str) -> None:
-        """Returns at once. The files' names, or what went wrong, are announced."""
-        self._saves.append(self._executor.submit(self._save, rendered, title))
-
-    def _save(self, rendered: Rendered, title: str) -> None:
+    def _save(self, rendered: Rendered) -> None:
         picture_path = fresh_name(".png")
         # Plain text would lose the tones that are in the colours.
         if rendered.renderer.loaded_style.tones_in_colour or rendered.text.backgrounds is not None:
@@ -91,7 +72,7 @@ class Snapshots:
         notices: list[str] = []
         try:
             for path, frame in ((picture_path, rendered.text), (text_path, text)):
-                with saving(path, title, notify=notices.append, options=self._options) as writer:
+                with saving(path, rendered.source.name, notify=notices.append, options=self._options) as writer:
                     writer.add_frame(frame)
             self._announce(f"saved {picture_path} and {text_path}")
             for notice in notices:  # last, so that it stays on show

@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
 from asciicam.outputs.files import fresh_name, saving
 from asciicam.outputs.writer import FileOptions, Writer
 from asciicam.playback.worker import Rendered
-from asciicam.sources.source import Notify, Sound
+from asciicam.sources.source import Sound
+from asciicam.threads import spawn
 
 MAX_WAITING_FRAMES = 10  # beyond this the viewer waits for the encoder
 MAX_WAITING_SOUNDS = 3000  # about a minute
@@ -21,7 +22,7 @@ POLL_SECONDS = 0.05  # how soon a thread that waits on the queue notices a stop
 
 
 class Recorder:
-    """A sink for frames and sound, which is switched on and off. Leaving its `with` block completes the files."""
+    """A sink for frames and sound, which is switched on and off."""
 
     def __init__(self, announce: Notify, options: FileOptions | None = None) -> None:
         self._options = options
@@ -31,10 +32,8 @@ class Recorder:
         # Sound comes ahead of its frames, so it is kept, with its generation, even while nothing is recorded.
         self._sounds: deque[tuple[Sound, int]] = deque(maxlen=MAX_WAITING_SOUNDS)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        """Waits until the files are complete."""
         for recording in self._recordings:
             recording.stop()
             recording.join()
@@ -43,10 +42,10 @@ class Recorder:
     def active(self) -> bool:
         return bool(self._recordings) and self._recordings[-1].active
 
-    def start(self, shown: Rendered, title: str, has_sound: bool) -> None:
+    def start(self, shown: Rendered, has_sound: bool) -> None:
         """A new file, which begins with the frame that is on show."""
         path = fresh_name(".mp4", taken=[recording.path for recording in self._recordings])
-        opening = saving(path, title, notify=self._announce, options=self._options)
+        opening = saving(path, shown.source.name, notify=self._announce, options=self._options)
         recording = _Recording(path, opening, has_sound, self._announce)
         recording.add(shown, [])
         self._recordings.append(recording)
@@ -91,8 +90,7 @@ class _Recording:
         self._has_sound = has_sound
         self._announce = announce
         self._queue: queue.Queue[tuple[Rendered, list[Sound]]] = queue.Queue(MAX_WAITING_FRAMES)
-        self._thread = threading.Thread(target=self._run, name="asciicam-recording", daemon=True)
-        self._thread.start()
+        self._thread = spawn(self._run, "recording")
 
     def add(self, rendered: Rendered, sounds: list[Sound]) -> None:
         while self.active:

@@ -32,14 +32,14 @@ class Comic(Lines):
         flattened = cv2.bilateralFilter(held.colours, 2 * FLATTENING_REACH + 1, FLATTENING_LEVELS, FLATTENING_REACH)
         grounds = cv2.LUT(ink.saturated(scale(flattened, held.grid), SATURATION), _LIFT)
         if held.opacity is not None:
-            grounds = ink.faded(grounds, held.opacity, self.settings.on_paper)
+            grounds = ink.faded(grounds, held.opacity, self.settings.theme.on_paper)
         shown = grounds if self.settings.color == "truecolor" else palette.shown(grounds, self.settings.color)
         is_dark = cv2.cvtColor(shown, cv2.COLOR_RGB2GRAY) < DARKEST_UNDER_DARK_PEN
         cells = Cells(self._codes.take(choices.glyphs), _PENS.take(is_dark.view(np.uint8), axis=0), ink.opaque(grounds))
         if held.opacity is None:
             return cells
         return ink.cleared(
-            cells, held.opacity < ink.HALF_OPAQUE, scale(held.colours, held.grid), self.settings.on_paper
+            cells, held.opacity < ink.HALF_OPAQUE, scale(held.colours, held.grid), self.settings.theme.on_paper
         )
 
 

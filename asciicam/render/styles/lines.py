@@ -111,9 +111,9 @@ class Lines(Style):
 
     def colour(self, choices: Choices, held: Held) -> Cells:
         assert held.colours is not None
-        inks = ink.legible(scale(held.colours, held.grid), self.settings.on_paper)
+        inks = ink.legible(scale(held.colours, held.grid), self.settings.theme.on_paper)
         if choices.strengths is not None:
-            inks = ink.faded(inks, choices.strengths, self.settings.on_paper)
+            inks = ink.faded(inks, choices.strengths, self.settings.theme.on_paper)
         return Cells(self._codes.take(choices.glyphs), inks)
 
 

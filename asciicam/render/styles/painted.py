@@ -62,7 +62,7 @@ class Painted(Style):
     def colour(self, choices: Choices, held: Held) -> Cells:
         glyphs, contrasts = choices
         assert held.colours is not None and contrasts is not None
-        on_paper = self.settings.on_paper
+        on_paper = self.settings.theme.on_paper
         if held.opacity is None:
             means = _with_luma(held.colours, scale(held.luma, held.grid))
         else:

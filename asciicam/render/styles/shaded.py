@@ -56,7 +56,7 @@ class Shaded(Style):
         # A one-colour network can draw in colour, but a colour one has no tones without it.
         roles = ("shaded-colour", "shaded") if settings.color in ("truecolor", "256") else ("shaded",)
         self._use(settings, load(Classifier, *roles))
-        self.inverts = settings.on_paper
+        self.inverts = settings.theme.on_paper
         self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), SPACES_TONE)
         self.tones_in_colour = len(self._glyph_tones) > 0
 
@@ -84,9 +84,9 @@ class Shaded(Style):
         assert held.colours is not None
         glyphs, tones = choices
         if tones is None:
-            inks = ink.legible(held.colours, self.settings.on_paper)
+            inks = ink.legible(held.colours, self.settings.theme.on_paper)
         else:
-            inks = ink.toned(held.colours, tones, self._glyph_tones.take(glyphs), self.settings.on_paper)
+            inks = ink.toned(held.colours, tones, self._glyph_tones.take(glyphs), self.settings.theme.on_paper)
         return Cells(self._codes.take(glyphs), inks)
 
 

@@ -3,6 +3,7 @@
 Each cell becomes a record of 32-bit words, padded with zero bytes that are dropped at the end.
 """
 
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -39,21 +40,18 @@ def encode_rows(glyphs: Array, paints: Paints = NO_PAINTS) -> str:
     A glyph of 0 is left out.
     """
     rows, cols = glyphs.shape
-    lines = np.full((rows, cols + 1), ord("\n"), np.uint8)
-    lines[:, :cols] = glyphs
+    lines = np.full((rows, cols + 1), ord("\n"), glyphs.dtype)
+    lines[:, :cols] = _utf8(glyphs)
     if paints.inks is None:
-        return lines.tobytes().translate(None, b"\0").decode("ascii")
+        return lines.tobytes().translate(None, b"\0").decode()
     cells = np.arange(glyphs.size)
     row = np.arange(rows).repeat(cols)
     insertions = [(at + row.take(at), codes) for at, codes in _colour_codes(glyphs.ravel(), cells, row, paints)]
-    return _splice(lines.ravel(), *insertions).replace(b"\n", RESET.encode() + b"\n").decode("ascii")
+    return _splice(lines.ravel(), *insertions).replace(b"\n", RESET.encode() + b"\n").decode()
 
 
 def encode_cells(glyphs: Array, paints: Paints, wanted: Array) -> str:
-    """Paint the cells where `wanted` is true, for a grid in the terminal's top left corner.
-
-    A glyph beyond ASCII is given as its UTF-8 bytes in one uint32.
-    """
+    """Paint the cells where `wanted` is true, for a grid in the terminal's top left corner."""
     cells = np.flatnonzero(wanted)
     if not len(cells):
         return ""
@@ -65,7 +63,19 @@ def encode_cells(glyphs: Array, paints: Paints, wanted: Array) -> str:
     places = _numbered("\x1b[{};")[y[jumps] + 1], _numbered("{}H")[x[jumps] + 1]
     moves = [(jumps, np.hstack(places)), (skips, _numbered("\x1b[{}C").take(skipped[skips], axis=0))]
     text = glyphs.take(cells)
-    return RESET + _splice(text, *moves, *_colour_codes(text, cells, np.zeros_like(y), paints)).decode() + RESET
+    colours = _colour_codes(text, cells, np.zeros_like(y), paints)
+    return RESET + _splice(_utf8(text), *moves, *colours).decode() + RESET
+
+
+def _utf8(glyphs: Array) -> Array:
+    """Each one's bytes in one word."""
+    return glyphs if glyphs.dtype == np.uint8 else _utf8_words(int(glyphs.max()).bit_length()).take(glyphs)
+
+
+@cache
+def _utf8_words(bits: int) -> Array:
+    codes = range(min(1 << bits, sys.maxunicode + 1))
+    return np.array([chr(code).encode(errors="replace") for code in codes], "S4").view(np.uint32)
 
 
 def _colour_codes(text: Array, cells: Array, row: Array, paints: Paints) -> Iterator[tuple[Array, Array]]:

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.options import Background, Depth
+from asciicam.options import PRINTABLE, Background, Depth
 from asciicam.render.text import ansi, palette
 from asciicam.render.text.ansi import SPACE, Paints
+from asciicam.render.text.theme import THEMES, Rgb, Theme
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderableType
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 class TextFrame:
     """A grid of characters and their colours."""
 
-    glyphs: Array  # uint8 ASCII codes, (rows, cols)
+    glyphs: Array  # (rows, cols): uint8 ASCII codes, or the uint32 code points of any characters one cell wide
     colours: Array | None = None  # uint8 RGB, (rows, cols, 3); None for the terminal's own ink
     depth: Depth = "truecolor"
     background: Background = "dark"  # what it was drawn to be seen on
@@ -49,6 +50,10 @@ class TextFrame:
         return ansi.encode_rows(self._written_glyphs(self.marked), self.paints)
 
     @property
+    def theme(self) -> Theme:
+        return THEMES[self.background]
+
+    @property
     def paints(self) -> Paints:
         return Paints(self.colours, self.backgrounds, self.depth)
 
@@ -71,6 +76,21 @@ class TextFrame:
         opaque = cv2.cvtColor(palette.shown(self.backgrounds, self.depth), cv2.COLOR_RGB2RGBA)
         return cv2.copyTo(opaque, cv2.extractChannel(self.backgrounds, 3))
 
+    def cell_colours(self) -> tuple[Array, Array]:
+        """Each cell's ink and ground in RGB, with the theme's where the frame leaves them to the terminal."""
+        inks, backgrounds = self.shown_colours(), self.shown_backgrounds()
+        grounds = self._filled(self.theme.paper)
+        if backgrounds is not None:
+            cv2.copyTo(cv2.cvtColor(backgrounds, cv2.COLOR_RGBA2RGB), cv2.extractChannel(backgrounds, 3), grounds)
+        return self._filled(self.theme.ink) if inks is None else inks, grounds
+
+    def alphabet(self) -> tuple[str, Array]:
+        """Characters that include all of the frame's, and each cell's place among them."""
+        if self.glyphs.dtype == np.uint8:
+            return PRINTABLE, self.glyphs - SPACE
+        codes, places = np.unique(self.glyphs, return_inverse=True)
+        return "".join(map(chr, codes.tolist())), places
+
     def differs_from(self, other: "TextFrame") -> Array:
         """Which cells look different in a frame of the same size."""
         changed: Array = self.glyphs != other.glyphs
@@ -88,6 +108,9 @@ class TextFrame:
         left, top, cols, rows = cv2.boundingRect(self.marked.view(np.uint8))
         cut = self.map(lambda cells: cells[top : top + max(rows, 1), left : left + max(cols, 1)].copy())
         return replace(cut, ragged=True)
+
+    def _filled(self, colour: Rgb) -> Array:
+        return np.tile(np.array(colour, np.uint8), (*self.glyphs.shape, 1))
 
     def _written_glyphs(self, marked: Array) -> Array:
         if not self.ragged:

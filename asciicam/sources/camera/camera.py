@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import cv2
 
 from asciicam.arrays import Array, Size
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
 from asciicam.render.image import ArrayImage
 from asciicam.sources.camera import discovery
 from asciicam.sources.camera.modes import RATE, cut_to, first_modes, larger_modes, open_capture
-from asciicam.sources.closing import Reads
-from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items, Notify, Source
+from asciicam.sources.closing import ReleasingSource
+from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items
 
 SETTLE_SECONDS = 0.6  # a change of mode holds the picture up, so it waits until the zooming has stopped
 RETRY_SECONDS = 0.5
@@ -28,16 +28,14 @@ class CameraImage(ArrayImage):
         return self.pixels.shape[1], self.pixels.shape[0]
 
 
-class Camera(Source):
+class CameraSource(ReleasingSource):
     live = True
     seekable = False
 
     def __init__(self, number: int, cols: int, notify: Notify, reconnect: bool) -> None:
-        self.name = f"camera {number}"
+        super().__init__(f"camera {number}", notify)
         self._number = number
-        self._notify = notify
         self._reconnect = reconnect
-        self._reads = Reads(self.name)
         self._modes = first_modes(cols * PIXELS_PER_COLUMN)  # that it is known to work with
         self._tried = set(self._modes)
         self._shown: Size | None = None  # the size of its first frame
@@ -49,18 +47,12 @@ class Camera(Source):
             # macOS asks for permission only on the main thread, and `read` may run on another.
             cv2.VideoCapture(number, cv2.CAP_AVFOUNDATION).release()
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._reads.track(self._read())
-
     def want_width(self, pixels: int) -> None:
         if pixels != self._wanted_width:
             self._wanted_since = time.perf_counter()
             self._wanted_width = pixels
 
-    def close(self) -> None:
-        self._reads.close()
-
-    def _read(self) -> Items:
+    def _read(self, start: float, sound: bool) -> Items:
         began = None
         unplugged = False
         width = 0  # of the last frame

@@ -10,7 +10,6 @@ from asciicam.errors import printable
 
 SYSFS = Path("/sys/class/video4linux")
 DEVICES = Path("/dev")
-WINDOWS_QUERY = "(Get-CimInstance Win32_PnPEntity -Filter \"PNPClass='Camera'\").Name"
 WINDOWS_CONSENT = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
 # The privacy switches for the machine, for the user, and for the user's desktop programs.
 WINDOWS_SWITCHES = (rf"HKLM\{WINDOWS_CONSENT}", rf"HKCU\{WINDOWS_CONSENT}", rf"HKCU\{WINDOWS_CONSENT}\NonPackaged")
@@ -30,10 +29,7 @@ def names() -> dict[int, str]:
         listed = sorted(report.get("SPCameraDataType", []), key=lambda camera: camera.get("spcamera_unique-id", ""))
         found = dict(enumerate(camera["_name"] for camera in listed))
     else:
-        listed = _ask("powershell", "-NoProfile", "-Command", WINDOWS_QUERY).splitlines()
-        # Nothing says that OpenCV numbers them in this order.
-        doubt = ", or another of these" if len(listed) > 1 else ""
-        found = {number: name + doubt for number, name in enumerate(listed)}
+        found = dict(enumerate(_directshow_names()))
     return {number: printable(name) for number, name in sorted(found.items())}
 
 
@@ -60,6 +56,17 @@ def diagnose(number: int, opened: bool) -> str:
         settings = "System Settings" if SYSTEM == "darwin" else "Settings"
         return f"camera {number} is not permitted; allow your terminal under {settings} > Privacy & Security > Camera"
     return f"camera {number} is busy; close the other program that is using it"
+
+
+def _directshow_names() -> list[str]:
+    """OpenCV counts along this list too. Unlike Windows' own, it has the virtual cameras."""
+    from av import FFmpegError
+    from av.device import enumerate_input_devices
+
+    try:
+        return [device.description for device in enumerate_input_devices("dshow") if device.media_types != ["audio"]]
+    except FFmpegError:  # as it says when there is none
+        return []
 
 
 def _is_forbidden(opened: bool) -> bool:

@@ -7,6 +7,7 @@ from collections import deque
 from contextlib import closing, suppress
 
 from asciicam.sources.io.content import CHUNK_BYTES, Content
+from asciicam.threads import spawn
 
 MAX_WAITING_CHUNKS = 1024  # up to 64 MB; beyond that the sender has to wait
 MAX_REMEMBERED_CHUNKS = 10_000  # more than FFmpeg reads before it gives its first packet
@@ -20,7 +21,7 @@ class TimedContent(Content):
         self._chunk = b""  # what is left of the one being read
         self._ended = False
         self._closed = threading.Event()
-        threading.Thread(target=self._receive, args=[inner], name="receiver", daemon=True).start()
+        spawn(lambda: self._receive(inner), "receiver")
 
     def read_at(self, position: int, count: int) -> bytes:
         if not self._chunk and not self._ended:

@@ -3,6 +3,8 @@
 import io
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Collection
+from pathlib import Path
 from typing import Any, ClassVar
 
 from asciicam.errors import AsciicamError
@@ -45,6 +47,7 @@ class Route(ABC):
     """Where an input comes from, and what it may lead to."""
 
     name: str  # safe to show
+    files: Collection[Path | int] = ()  # the local ones that it has led to, by path or descriptor
     remote: ClassVar[bool] = False
     repeatable: ClassVar[bool] = True  # whether `open` may be called again
 

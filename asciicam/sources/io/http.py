@@ -14,7 +14,7 @@ from requests.adapters import HTTPAdapter
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from requests.utils import get_environ_proxies
 
-from asciicam.errors import AsciicamError, printable
+from asciicam.errors import AsciicamError, printable, shown_url
 from asciicam.sources.io import urls
 from asciicam.sources.io.content import CHUNK_BYTES, Content, Route, Unavailable
 
@@ -33,7 +33,7 @@ class WebRoute(Route):
     remote = True
 
     def __init__(self, url: str) -> None:
-        self.name = urls.shown(url)
+        self.name = shown_url(url)
         self._url = url
         self._auth: AuthBase | None = None  # once the server has asked for it
         self._session = requests.Session()
@@ -111,7 +111,7 @@ class Download(Content):
     """One resource, through as many requests as its seeks, short replies and dropped connections take."""
 
     def __init__(self, route: WebRoute, url: str, position: int, name: str = "") -> None:
-        self.name = name or urls.shown(url)
+        self.name = name or shown_url(url)
         self._route = route
         self._url = url
         self._response: requests.Response | None = None

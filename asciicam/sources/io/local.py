@@ -13,38 +13,33 @@ from asciicam.sources.io.content import Content, Route, Unavailable
 ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+://|[/\\]{2}", re.IGNORECASE)  # a URL, or a Windows share
 
 
-def status_of(name: str | Path) -> os.stat_result:
-    """Of a path, or of standard input for `-`."""
-    return os.fstat(0) if name == "-" else Path(name).stat()
-
-
-def open_local(name: str) -> Route:
-    """A path, or `-` for standard input."""
-    standard_input = name == "-"
-    shown = "standard input" if standard_input else _shown(name)
+def open_local(name: str | int) -> Route:
+    """A path, or the descriptor of standard input."""
+    shown = _shown(name) if isinstance(name, str) else "standard input"
+    path = printable(name) if isinstance(name, str) else shown
     try:
-        status = status_of(name)
+        status = os.stat(name)
         if stat.S_ISDIR(status.st_mode):
-            raise AsciicamError(f"{printable(name)} is a folder; name a video or a picture in it")
+            raise AsciicamError(f"{path} is a folder; name a video or a picture in it")
         if stat.S_ISCHR(status.st_mode):
             raise AsciicamError(f"{shown} is a device; pipe a video in, or use --webcam for a camera")
-        # The viewer needs descriptor 0 for the keyboard.
-        target = io.FileIO(os.dup(0)) if standard_input else name
+        target = name if isinstance(name, str) else io.FileIO(os.dup(name))
         if not stat.S_ISREG(status.st_mode):
             return PipeRoute(target, shown)
         file = io.FileIO(target) if isinstance(target, str) else target
     except OSError as error:
-        raise AsciicamError(f"cannot open {printable(name)}: {error.strerror}; check the path") from None
-    return FileRoute(file, Path(name), shown)
+        raise AsciicamError(f"cannot open {path}: {error.strerror}; check the path") from None
+    return FileRoute(file, name, shown)
 
 
 class FileRoute(Route):
     """Holds the file open, so that it still plays after it is moved."""
 
-    def __init__(self, file: io.FileIO, path: Path, name: str) -> None:
+    def __init__(self, file: io.FileIO, path: str | int, name: str) -> None:
         self.name = name
         self._file = file
-        self._path = path.absolute()
+        self._path = Path(path if isinstance(path, str) else "-").absolute()
+        self.files: set[Path | int] = {self._path if isinstance(path, str) else path}
         self._lock = threading.Lock()
 
     def open(self) -> Content:
@@ -52,7 +47,11 @@ class FileRoute(Route):
 
     def resolve(self, base: str, reference: str) -> str:
         reference = re.sub(r"^file:(//(?=/))?", "", reference)
-        return reference if ELSEWHERE.match(reference) else str(Path(base).parent / reference)
+        if ELSEWHERE.match(reference):
+            return reference
+        path = Path(base).parent / reference
+        self.files.add(path)
+        return str(path)
 
     def follow(self, address: str, position: int = 0) -> Content:
         # A playlist that is itself on a share may name its neighbours.

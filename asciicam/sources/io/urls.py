@@ -1,33 +1,27 @@
 """What HTTP and RTSP share: checking a URL, trusting a certificate, and naming a failure."""
 
 import os
-import re
 import ssl
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import truststore
 
-from asciicam.errors import AsciicamError, safe_to_show
+from asciicam.errors import AsciicamError, shown_url
 
 STALL_SECONDS = 10
 WEB_SCHEMES = ("http", "https")
 RTSP_SCHEMES = ("rtsp", "rtsps")
 
 
-def shown(url: str) -> str:
-    """Spaces are encoded first, or one would pass for the end of the URL."""
-    return safe_to_show(re.sub(r"\s", lambda space: quote(space[0]), url))
-
-
 def checked(url: str, schemes: tuple[str, ...]) -> str:
     """The URL with its scheme in lower case."""
     scheme, _, rest = url.partition("://")
     if scheme.lower() not in schemes:
-        raise AsciicamError(f"cannot open {shown(url)}: only {', '.join(schemes)} URLs are supported")
+        raise AsciicamError(f"cannot open {shown_url(url)}: only {', '.join(schemes)} URLs are supported")
     try:
         urlsplit(url).port  # noqa: B018 - parsing is the check
     except ValueError:
-        raise AsciicamError(f"cannot open {shown(url)}: the URL is malformed; percent-encode a password") from None
+        raise AsciicamError(f"cannot open {shown_url(url)}: the URL is malformed; percent-encode a password") from None
     return f"{scheme.lower()}://{rest}"
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
 from asciicam.render.image import ArrayImage
 from asciicam.render.image import Image as Shown
 from asciicam.render.pillow import ENOUGH_PIXELS
 from asciicam.sources import colours, probe
-from asciicam.sources.closing import Reads
+from asciicam.sources.closing import ReleasingSource
 from asciicam.sources.io.content import Content
 from asciicam.sources.io.local import open_local
 from asciicam.sources.picture import repair
@@ -27,7 +27,7 @@ from asciicam.sources.picture.decode import (
 )
 from asciicam.sources.picture.photo import Photo, open_jpeg, zoomable
 from asciicam.sources.probe import Kind
-from asciicam.sources.source import Frame, Items, Notify, Source, check_size, from_time, too_large
+from asciicam.sources.source import Frame, Items, Source, check_size, from_time, too_large
 
 ANIMATED = ("Gif", "Png", "WebP", "Avif")  # the further frames of other formats are pages or previews
 PAGED = ("Tiff", "Heif")
@@ -48,22 +48,17 @@ class StillSource(Source):
         yield Frame(self.image, 0, 1)
 
 
-class AnimationSource(Source):
+class AnimationSource(ReleasingSource):
     """Its duration is known once it has played through: finding out sooner costs as much."""
 
     def __init__(self, content: Content, kind: Kind, loops: bool, release: Callable[[], None], notify: Notify) -> None:
-        self.name = content.name
+        super().__init__(content.name, notify, release)
         self.loops = loops
         self._content = content
         self._kind = kind
-        self._notify = notify
-        self._reads = Reads(self.name, release)
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._reads.track(from_time(self._frames(), start))
-
-    def close(self) -> None:
-        self._reads.close()
+    def _read(self, start: float, sound: bool) -> Items:
+        return from_time(self._frames(), start)
 
     def _frames(self) -> Iterator[Frame]:
         picture = open_image(self._content, self._kind)

@@ -14,12 +14,12 @@ import resvg_py
 from PIL import Image
 
 from asciicam.arrays import Array, Size
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
 from asciicam.options import MAX_ZOOM
 from asciicam.render.image import WHOLE, ArrayImage, Planes, Window
 from asciicam.sources import probe
 from asciicam.sources.io.content import Content
-from asciicam.sources.source import Notify, surplus
+from asciicam.sources.source import surplus
 
 SIDE = 2000  # pixels on the longer side, whatever size it states
 CSS_DPI = 96

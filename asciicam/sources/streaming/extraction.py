@@ -12,9 +12,9 @@ from yt_dlp.networking import Request
 from yt_dlp.networking._requests import RequestsRH
 from yt_dlp.networking.exceptions import HTTPError, RequestError
 
-from asciicam.errors import AsciicamError, printable
+from asciicam.errors import AsciicamError, printable, shown_url
 from asciicam.sources.io import urls
-from asciicam.sources.streaming.sites import Rendition, own_referrer
+from asciicam.sources.streaming.site_route import Rendition, own_referrer
 
 PLAYABLE = "[protocol~='^(https?|m3u8(_native)?|http_dash_segments)$']"
 HEIGHT = 480  # enough for 200 columns
@@ -30,7 +30,7 @@ class Found(NamedTuple):
 
 
 def extract(page: str) -> Found:
-    name = urls.shown(page)
+    name = shown_url(page)
     yt_dlp.globals.plugin_dirs.value = []
     try:
         with _Extractor(page) as extractor:

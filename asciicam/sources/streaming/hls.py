@@ -23,7 +23,7 @@ MAX_SKIPPED_IN_A_ROW = 10
 AES_BLOCK = 16
 
 
-class PlaylistMedium(Medium):
+class HlsMedium(Medium):
     may_be_live = True
     repeatable = True
     advice = "check its segments"

@@ -6,9 +6,9 @@ from contextlib import closing, suppress
 
 import av
 
-from asciicam.errors import AsciicamError
-from asciicam.sources.closing import Reads
-from asciicam.sources.source import SOUND_LEAD, Items, Notify, Sound, Source
+from asciicam.errors import AsciicamError, Notify
+from asciicam.sources.closing import ReleasingSource
+from asciicam.sources.source import SOUND_LEAD, Items, Sound
 from asciicam.sources.tracks import Track
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.interleave import SoundDecoder
@@ -19,42 +19,34 @@ RUN_UP_SECONDS = 1  # a decoder needs the packets before the first that is heard
 SAME_CLOCK_SECONDS = 1  # two files that begin closer than this were cut from one, and keep its timestamps
 
 
-class PairedSource(Source):
+class PairedSource(ReleasingSource):
     has_sound = True
     sound_tracks = (Track("the site's"),)
     sound_track = 0
 
     def __init__(self, picture: VideoSource, sound: Medium, notify: Notify) -> None:
-        """Takes both over. `picture` is open."""
-        self.name = picture.name
+        """Takes both over."""
+        super().__init__(picture.name, notify, self._release)
         self.duration = picture.duration
         self.live = picture.live
         self.seekable = picture.seekable
         self._picture = picture
         self._sound = sound
-        self._notify = notify
-        self._reads = Reads(self.name, self._release)
-
-    def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._reads.track(self._read(start, sound))
-
-    def close(self) -> None:
-        self._reads.close()
 
     def _release(self) -> None:
         self._picture.close()
         self._sound.close()
 
-    def _read(self, start: float, with_sound: bool) -> Items:
-        heard = -math.inf if with_sound else math.inf  # up to this time
+    def _read(self, start: float, sound: bool) -> Items:
+        heard = -math.inf if sound else math.inf  # up to this time
         with closing(self._picture.read(start)) as frames, closing(self._sounds(start)) as sounds:
             for frame in frames:
-                while heard < max(start, frame.time) + SOUND_LEAD and (sound := next(sounds, None)):
-                    heard = sound.end
-                    yield sound
+                while heard < max(start, frame.time) + SOUND_LEAD and (ahead := next(sounds, None)):
+                    heard = ahead.end
+                    yield ahead
                 yield frame
             self.duration = self._picture.duration
-            if with_sound:
+            if sound:
                 yield from sounds
 
     def _sounds(self, start: float) -> Generator[Sound, None, None]:

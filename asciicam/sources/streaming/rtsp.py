@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import av
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, shown_url
 from asciicam.sources.io import urls
 from asciicam.sources.video.container import QUICK_START, Container, Medium
 
@@ -20,7 +20,7 @@ class RtspMedium(Medium):
     advice = "check the stream"
 
     def __init__(self, url: str) -> None:
-        self.name = urls.shown(url)
+        self.name = shown_url(url)
         self._url = url
         self._parts = urlsplit(url)
 

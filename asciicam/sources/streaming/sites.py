@@ -1,35 +1,26 @@
-"""From the URL of a page to a source."""
+"""The video on a web page: yt-dlp finds it, and our own routes fetch it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
-from http.cookiejar import CookieJar
 from importlib.util import find_spec
-from typing import Any, TypeAlias
-from urllib.parse import quote, urljoin, urlsplit
 
-from requests.structures import CaseInsensitiveDict
-
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify, shown_url
 from asciicam.sources import probe
-from asciicam.sources.io import urls
-from asciicam.sources.io.content import Content, KeptContent, MemoryContent, Route
-from asciicam.sources.io.http import Download, WebRoute
-from asciicam.sources.source import Notify, Source
+from asciicam.sources.io.content import KeptContent, Route
+from asciicam.sources.source import Source
+from asciicam.sources.streaming.hls import HlsMedium
 from asciicam.sources.streaming.paired import PairedSource
-from asciicam.sources.video.bytestream import open_medium
+from asciicam.sources.streaming.site_route import SiteRoute, is_segmented
+from asciicam.sources.video.bytestream import ContentMedium, playable
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.video import VideoSource
-
-Rendition: TypeAlias = Mapping[str, Any]  # one of yt-dlp's formats
-DASH = "http_dash_segments"
-MADE = "http://made.invalid/"  # begins the addresses of our own playlists; never looked up
 
 
 def open_page(page: str, open_route: Callable[[Route], Source], notify: Notify) -> Source:
     """`open_route` opens a video that is in one piece, as any other URL's is."""
     if not find_spec("yt_dlp"):
         raise AsciicamError(
-            f"{urls.shown(page)} is a web page; to play its video, install the extra `sites` (pip install yt-dlp)"
+            f"{shown_url(page)} is a web page; to play its video, install the extra `sites` (pip install yt-dlp)"
         )
     from asciicam.sources.streaming.extraction import extract
 
@@ -37,7 +28,7 @@ def open_page(page: str, open_route: Callable[[Route], Source], notify: Notify) 
     if sound is None or (is_segmented(picture) and is_segmented(sound)):
         return open_route(SiteRoute(page, cookies, picture, sound))
     with ExitStack() as held:
-        video = VideoSource(_medium(SiteRoute(page, cookies, picture), held), notify).checked()
+        video = VideoSource(_medium(SiteRoute(page, cookies, picture), held), notify)
         held.callback(video.close)
         paired = PairedSource(video, _medium(SiteRoute(page, cookies, sound), held), notify)
         held.pop_all()
@@ -48,84 +39,7 @@ def _medium(route: Route, held: ExitStack) -> Medium:
     held.callback(route.close)
     content = KeptContent(route.open())
     held.callback(content.close)
-    return open_medium(route, content, probe.identify(content))
-
-
-class SiteRoute(WebRoute):
-    """Segments of any kind are given as HLS, whose reader can seek in them and keep two renditions together."""
-
-    def __init__(self, page: str, cookies: CookieJar, picture: Rendition, sound: Rendition | None = None) -> None:
-        """`sound` is for a picture whose sound comes apart, both in segments."""
-        super().__init__(page)
-        self._session.cookies.update(cookies)
-        self._rendition = picture
-        self._playlists: dict[str, str] = {}  # by address
-        self._address = self._address_of(picture)
-        if sound:
-            self._address = self._made(
-                f'#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="sound",NAME="sound",DEFAULT=YES,URI="{self._address_of(sound)}"',
-                '#EXT-X-STREAM-INF:BANDWIDTH=1,AUDIO="sound"',
-                self._address,
-            )
-
-    def open(self) -> Content:
-        return self.follow(self._address)
-
-    def follow(self, address: str, position: int = 0) -> Content:
-        """Under the page's name, since even the path of such an address may be a secret."""
-        if address in self._playlists:
-            playlist = MemoryContent(self._playlists[address].encode(), self.name)
-            playlist.address = address
-            return playlist
-        return Download(self, address, position, self.name)
-
-    def _headers(self, url: str, position: int) -> Mapping[str, str]:
-        headers = CaseInsensitiveDict(self._rendition.get("http_headers") or {})
-        headers.pop("Accept-Encoding", None)
-        if "Referer" in headers:
-            headers["Referer"] = own_referrer(headers["Referer"], url)
-        if self._session.should_strip_auth(self._rendition["url"], url):
-            headers.pop("Authorization", None)
-        # Some sites slow a longer request down.
-        most = (self._rendition.get("downloader_options") or {}).get("http_chunk_size")
-        headers["Range"] = f"bytes={position}-{position + most - 1 if most else ''}"
-        return headers
-
-    def _address_of(self, rendition: Rendition) -> str:
-        if rendition["protocol"] != DASH:
-            return _on_one_line(rendition["url"])
-        fragments = rendition.get("fragments")
-        if rendition.get("is_live") or not isinstance(fragments, list) or not fragments:
-            raise self._unplayable()
-        lines = ["#EXT-X-TARGETDURATION:10"]
-        for fragment in fragments:
-            address = _on_one_line(fragment.get("url") or urljoin(rendition["fragment_base_url"], fragment["path"]))
-            if fragment.get("duration"):
-                lines += [f"#EXTINF:{fragment['duration']:f},", address]
-            elif fragment is fragments[0]:
-                lines.append(f'#EXT-X-MAP:URI="{address}"')
-            else:
-                raise self._unplayable()
-        return self._made(*lines, "#EXT-X-ENDLIST")
-
-    def _made(self, *lines: str) -> str:
-        address = f"{MADE}{len(self._playlists)}"
-        self._playlists[address] = "\n".join(["#EXTM3U", *lines])
-        return address
-
-    def _unplayable(self) -> AsciicamError:
-        return AsciicamError(f"{self.name} has a DASH stream that is live or untimed, which is not supported")
-
-
-def is_segmented(rendition: Rendition) -> bool:
-    return not rendition["protocol"].startswith("http") or rendition["protocol"] == DASH
-
-
-def own_referrer(referrer: str, url: str) -> str:
-    """As in browsers, another host learns only which site a request comes from."""
-    parts = urlsplit(referrer)
-    return referrer if parts[:2] == urlsplit(url)[:2] else f"{parts.scheme}://{parts.netloc}/"
-
-
-def _on_one_line(url: str) -> str:
-    return quote(url, safe="%/:=&?~#+!$,;'@()*[]")
+    kind = probe.identify(content)
+    if kind == "playlist":
+        return HlsMedium(route, content)
+    return ContentMedium(route, playable(content, kind), kind, watch_for=None)

@@ -1,17 +1,18 @@
 """Subtitle files: finding those beside a video, and reading one."""
 
 import io
+import math
 import os
 import re
 import stat
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from asciicam.errors import AsciicamError, printable
 from asciicam.sources.encoding import decoded, lines
-from asciicam.sources.subtitles import webvtt
-from asciicam.sources.subtitles.cues import MAX_CUES, Cue, Script
+from asciicam.sources.subtitles import markup
+from asciicam.sources.subtitles.cues import MAX_CUES, MAX_SHOWN_CHARACTERS, Cue, Script
 from asciicam.sources.tracks import Track
 
 EXTENSIONS = (".srt", ".vtt", ".ass", ".ssa")  # in the order of preference
@@ -21,6 +22,12 @@ READERS = {
     "ass": re.compile(r"^\[(Script Info|Events)\]", re.MULTILINE | re.IGNORECASE),
     "srt": re.compile("-->"),
 }
+
+STAMP = r"((?:\d{1,9}:)?\d\d?:\d\d?(?:[.,]\d{1,9})?)"
+TIMING = re.compile(rf"[ \t]*{STAMP}[ \t]*-->[ \t]*{STAMP}")
+HEADING = re.compile(r"^[ \t]*-?\d[\d:.,]*[ \t]*-->.*", re.MULTILINE)  # meant as a timing, if perhaps a bad one
+BLANK_LINE = re.compile(r"\n[ \t]*\n")
+COMMENT = re.compile(r"\n[ \t]+\nNOTE\s")
 
 
 class FileScript(Script):
@@ -80,7 +87,7 @@ def _text(path: Path, name: str) -> str:
 
 def _cues(text: str, name: str) -> Iterator[Cue]:
     if text.startswith("WEBVTT"):
-        return webvtt.cues(text)
+        return _webvtt_cues(text)
     return _demuxed("".join(line.strip() + "\n" for line in lines(text)), name)
 
 
@@ -97,3 +104,24 @@ def _demuxed(text: str, name: str) -> Iterator[Cue]:
             yield from filter(None, map(cue_of, container.demux()))
     except av.FFmpegError:
         raise AsciicamError(f"{name} is too damaged to read as subtitles; try another copy") from None
+
+
+def _webvtt_cues(text: str) -> Iterator[Cue]:
+    """One with a bad timing is left out. FFmpeg would give up there, and say nothing."""
+    text += "\n\n"
+    for heading, following in pairwise(chain(HEADING.finditer(text), [None])):
+        if heading and (timing := TIMING.match(heading[0])):
+            start, end = map(_seconds, timing.groups())
+            words = markup.from_tagged(_payload(text[heading.end() : following.start() if following else None]))
+            yield Cue(start, end if end > start else math.inf, words[:MAX_SHOWN_CHARACTERS])
+
+
+def _payload(between_timings: str) -> str:
+    """An empty line ends it. A line of spaces, as in YouTube's captions, does so only where there is no empty one."""
+    payload, empty_line, _ = between_timings.partition("\n\n")
+    return (COMMENT if empty_line else BLANK_LINE).split(payload, 1)[0]
+
+
+def _seconds(stamp: str) -> float:
+    parts = reversed(stamp.replace(",", ".").split(":"))
+    return sum(float(part) * 60.0**place for place, part in enumerate(parts))

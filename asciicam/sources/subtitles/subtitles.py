@@ -1,16 +1,18 @@
 """A source's subtitle tracks, and the one that is on."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, Notify
 from asciicam.sources.subtitles.cues import Script
+from asciicam.sources.subtitles.external import FileScript
 from asciicam.sources.tracks import Track, check_track
 
 
 class Subtitles:
     def __init__(self, name: str) -> None:
         self.inside: Sequence[Script] = ()  # the video's own
-        self.beside: Sequence[Script] = ()  # files
+        self.beside: Sequence[FileScript] = ()
         self._name = name
         self._script: Script | None = None
 
@@ -41,6 +43,21 @@ class Subtitles:
             )
         script.load()
         self._script = script
+
+    def choose_default(self, notify: Notify) -> None:
+        """A file beside the video, or else a track that is marked so."""
+        for script in [*self.beside, *self.inside]:
+            if script.default and script.track.text:
+                try:
+                    self.choose(self.scripts.index(script))
+                    return
+                except AsciicamError as error:
+                    notify(str(error))
+
+    def choose_file(self, path: Path) -> None:
+        named = FileScript(path)
+        self.beside = [*(script for script in self.beside if script.path != named.path), named]
+        self.choose(len(self.scripts) - 1)
 
     def at(self, seconds: float) -> str:
         """The plain text for a frame that has been read, or "". It never blocks, and any thread may ask."""

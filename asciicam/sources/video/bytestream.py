@@ -2,11 +2,12 @@
 
 from contextlib import closing
 
+from asciicam.errors import Notify
 from asciicam.sources import layouts
 from asciicam.sources.io.arrivals import TimedContent
 from asciicam.sources.io.content import Content, Cursor, KeptContent, MemoryContent, Route
 from asciicam.sources.probe import MOVING, Kind
-from asciicam.sources.source import Notify, Source
+from asciicam.sources.source import Source
 from asciicam.sources.video import parts
 from asciicam.sources.video.concat import ConcatSource
 from asciicam.sources.video.container import QUICK_START, Container, Feed, Medium
@@ -72,29 +73,18 @@ class PartMedium(Medium):
         return self._whole.open_part(self._extent)
 
 
-def open_video(route: Route, content: Content, kind: Kind, notify: Notify) -> Source:
+def open_bytestream(route: Route, content: Content, kind: Kind, notify: Notify) -> Source:
     """The source takes over the route, and its content that has been looked into."""
-    if kind == "playlist":
-        return VideoSource(open_medium(route, content, kind), notify).checked()
     packaging = parts.packaging_of(content)
-    content = _playable(content, kind)
+    content = playable(content, kind)
     extents = parts.extents(content, packaging, route.remote) if packaging else None
     medium = ContentMedium(route, content, kind, watch_for=None if extents else packaging)
     if extents and len(extents) > 1:
         return ConcatSource(medium, [PartMedium(medium, extent) for extent in extents], notify)
-    return VideoSource(medium, notify).checked()
+    return VideoSource(medium, notify)
 
 
-def open_medium(route: Route, content: Content, kind: Kind) -> Medium:
-    """Of content that is known to be a single file or playlist."""
-    if kind == "playlist":
-        from asciicam.sources.streaming.hls import PlaylistMedium
-
-        return PlaylistMedium(route, content)
-    return ContentMedium(route, _playable(content, kind), kind, watch_for=None)
-
-
-def _playable(content: Content, kind: Kind) -> Content:
+def playable(content: Content, kind: Kind) -> Content:
     # FFmpeg finds the end of a picture, and the index of such an MP4, only by the size.
     if content.size is None and (kind not in MOVING or layouts.has_index_last(content)):
         with closing(content):

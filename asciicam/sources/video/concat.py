@@ -5,24 +5,22 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from asciicam.errors import AsciicamError
-from asciicam.sources.closing import Reads
-from asciicam.sources.source import Frame, Items, Notify, Source, from_time
+from asciicam.errors import AsciicamError, Notify
+from asciicam.sources.closing import ReleasingSource
+from asciicam.sources.source import Frame, Items, from_time
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.video import VideoSource
 
 
-class ConcatSource(Source):
+class ConcatSource(ReleasingSource):
     def __init__(self, whole: Medium, parts: Sequence[Medium], notify: Notify) -> None:
         """Takes `whole` over. A part that cannot be opened is left out, with a notice."""
-        self.name = whole.name
-        self._notify = notify
-        self._reads = Reads(self.name, whole.close)
+        super().__init__(whole.name, notify, whole.close)
         self._durations: dict[Medium, float | None] = {}  # of each part, in order
         failures = []
         for part in parts:
             try:
-                with VideoSource(part, notify).checked() as video:
+                with VideoSource(part, notify) as video:
                     self._durations[part] = video.duration
                     self.has_sound |= video.has_sound
                     if not self.sound_tracks:
@@ -36,11 +34,8 @@ class ConcatSource(Source):
             notify(f"{self.name} is damaged: skipped {len(failures)} of the {len(parts)} files that are joined in it")
         self._add_up()
 
-    def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._reads.track(from_time(self._in_turn(start, sound), start))
-
-    def close(self) -> None:
-        self._reads.close()
+    def _read(self, start: float, sound: bool) -> Items:
+        return from_time(self._in_turn(start, sound), start)
 
     def _in_turn(self, start: float, sound: bool) -> Items:
         offset = 0.0  # at which the part begins
@@ -54,7 +49,8 @@ class ConcatSource(Source):
         """Afterwards its duration is known, even if it states none or too little."""
         latest = 0.0
         video = VideoSource(part, self._notify)
-        video.sound_track = self.sound_track
+        if self.sound_track is not None:
+            video.sound_track = self.sound_track
         with video, closing(video.read(max(0.0, start - offset), sound)) as items:
             for item in items:
                 if isinstance(item, Frame):

@@ -23,6 +23,7 @@ from asciicam.sources.video import streams
 from asciicam.sources.video.container import Medium
 from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.parts import MEASURED_BYTES
+from asciicam.threads import spawn
 
 # How far to look back: as far as these bytes last, between these seconds. The nearest are read first.
 LOCAL_BYTES = 64_000_000
@@ -98,10 +99,7 @@ class EmbeddedSubtitles:
                 near = max(0, self._start - NEAR_SECONDS)
                 spans = [*Span(near, whole.last).without(self._known), *Span(whole.first, near).without(self._known)]
             if spans:
-                work = partial(self._search_in, whole, spans)
-                search = threading.Thread(target=work, name="asciicam-subtitles", daemon=True)
-                search.start()
-                self._search = search
+                self._search = spawn(partial(self._search_in, whole, spans), "subtitles")
 
     def _search_in(self, whole: Span, spans: list[Span]) -> None:
         """`spans` are what is not yet known of `whole`."""

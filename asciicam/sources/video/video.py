@@ -8,9 +8,9 @@ from itertools import chain, islice
 
 import av
 
-from asciicam.errors import AsciicamError
-from asciicam.sources.closing import Reads
-from asciicam.sources.source import TICK, Frame, Items, Notify, Sound, Source, clock_time, from_time
+from asciicam.errors import AsciicamError, Notify
+from asciicam.sources.closing import ReleasingSource
+from asciicam.sources.source import TICK, Frame, Items, Sound, clock_time, from_time
 from asciicam.sources.tracks import Track
 from asciicam.sources.video import parts, seek_index, streams
 from asciicam.sources.video.container import Medium
@@ -27,32 +27,26 @@ SHORT_SHARE = 0.02
 SOUND_GAP = 1.0  # seconds; a longer silence right after a seek may be sound that the seek jumped over
 
 
-class VideoSource(Source):
+class VideoSource(ReleasingSource):
     """Each `read` opens the container anew, so no state is left over from an earlier position."""
 
     def __init__(self, medium: Medium, notify: Notify) -> None:
-        self.name = medium.name
-        self.seekable = False
-        self.origin = 0.0  # the timestamp at which its times begin, in seconds
+        """Opens the medium, and takes it over unless that fails."""
+        super().__init__(medium.name, notify, self._release)
         self._medium = medium
-        self._notify = notify
-        self._reads = Reads(self.name, self._release)
-        self._unused: Demuxer | None = None
         self._caveats: set[str] = set()  # that the user has been told
         self._sampled = False  # for joins
         self._index: seek_index.Index | None = None  # if it has any
-        self._embedded: EmbeddedSubtitles | None = None  # once it is open
-
-    def checked(self) -> "VideoSource":
-        """Open it now, so that a bad file is refused before anything else starts."""
-        self._unused = self._open()
-        return self
-
-    def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        return self._reads.track(self._read(start, sound))
-
-    def close(self) -> None:
-        self._reads.close()
+        demuxer = self._open()
+        self._unused: Demuxer | None = demuxer
+        self.origin = demuxer.origin  # the timestamp at which its times begin, in seconds
+        self.live = demuxer.live
+        self.seekable = medium.repeatable and not self.live
+        self.has_sound = demuxer.audio is not None
+        self.sound_tracks = [Track(streams.label(stream)) for stream in demuxer.sound_tracks]
+        self.sound_track = None if demuxer.audio is None else demuxer.sound_tracks.index(demuxer.audio)
+        self._embedded = EmbeddedSubtitles(demuxer, medium, self._reads)
+        self.subtitles.inside = self._embedded.scripts
 
     def _release(self) -> None:
         if self._unused:
@@ -60,8 +54,7 @@ class VideoSource(Source):
         self._medium.close()
 
     def _read(self, start: float, sound: bool) -> Items:
-        if self._embedded:
-            self._embedded.begin(start, self.live)
+        self._embedded.begin(start, self.live)
         with ExitStack() as held:
             demuxer, items = self._positioned(start, sound, held)
             container = demuxer.container
@@ -91,21 +84,7 @@ class VideoSource(Source):
             if demuxer.joinable:
                 self._find_joins(demuxer)
         self.duration = self._index.duration if self._index else self.duration or demuxer.duration
-        self.has_sound = demuxer.audio is not None
-        self.live = demuxer.live
-        self.origin = demuxer.origin
-        self.seekable = self._medium.repeatable and not self.live
-        self._find_tracks(demuxer)
         return demuxer
-
-    def _find_tracks(self, demuxer: Demuxer) -> None:
-        self.sound_tracks = [Track(streams.label(stream)) for stream in demuxer.sound_tracks]
-        if self.sound_track is None and demuxer.audio is not None:
-            self.sound_track = demuxer.sound_tracks.index(demuxer.audio)
-        if self._embedded is None:
-            self._embedded = EmbeddedSubtitles(demuxer, self._medium, self._reads)
-            self.subtitles.inside = self._embedded.scripts
-        demuxer.on_subtitle = self._embedded.gather
 
     def _find_joins(self, demuxer: Demuxer) -> None:
         if not self._sampled and seek_index.looks_joined(demuxer):
@@ -127,6 +106,7 @@ class VideoSource(Source):
             self._unused = None
             held.callback(demuxer.container.close)
             demuxer.choose_sound(self.sound_track)
+            demuxer.on_subtitle = self._embedded.gather
             return demuxer
 
         demuxer = opened()

@@ -12,8 +12,8 @@ from textual.geometry import Region
 
 from asciicam.arrays import Array, Size
 from asciicam.outputs.screen import Screen, centred
-from asciicam.ui.stage import Label, Scene, labels
 from asciicam.ui.terminal.descriptors import BEGIN_UPDATE, END_UPDATE, Paint
+from asciicam.ui.terminal.scene import Label, Scene, labels
 
 # The frame rate is measured over whichever of these is shorter.
 RATE_FRAMES = 30

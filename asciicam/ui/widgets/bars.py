@@ -11,20 +11,20 @@ from textual.widget import Widget
 from asciicam.errors import printable
 from asciicam.options import DEFAULT_STYLE, FULL_VOLUME
 from asciicam.outputs.captions import caption_lines
-from asciicam.playback.player import Player
-from asciicam.playback.session import Session
+from asciicam.playback.player import Player, Status
 from asciicam.playback.worker import Rendered
+from asciicam.render.text.theme import Theme
 from asciicam.sources.source import clock_time
 from asciicam.ui import keys
-from asciicam.ui.colours import ALERT, COLOURS, MESSAGE, Colours
 from asciicam.ui.controls import Controls
-from asciicam.ui.zoom import Zoom
 
 # In columns.
 MIN_NAME_WIDTH = 8
 TIMELINE_NEEDS = 60
 ALL_HINTS_NEED = 120  # beside a timeline
 
+ALERT = "bold red"
+MESSAGE = "bold"
 WHOLE_RATES_FROM = 9.5  # a lower frame rate is shown to two digits
 
 
@@ -42,20 +42,17 @@ ASCII = Symbols(" | ", "=", "-", "...")
 class Bar(Widget):
     """One row about the player, which is sent to the terminal only when it changes."""
 
-    def __init__(self, session: Session, zoom: Zoom, unicode: bool) -> None:
+    def __init__(self, player: Player, controls: Controls, unicode: bool) -> None:
         super().__init__()
-        self._session = session
-        self._zoom = zoom
+        self._player = player
+        self._controls = controls
+        self._zoom = controls.zoom
         self._symbols = UNICODE if unicode else ASCII
         self._text = Text()
 
     @property
-    def palette(self) -> Colours:
-        return COLOURS[self._player.worker.renderer.background]
-
-    @property
-    def _player(self) -> Player:
-        return self._session.player
+    def _theme(self) -> Theme:
+        return self._player.renderer.theme
 
     def render(self) -> Text:
         return self._text
@@ -72,52 +69,49 @@ class Bar(Widget):
 class StatusBar(Bar):
     """The source and its flags on the left, and how it is being drawn on the right."""
 
-    def describe(self, frame_rate: float, controls: Controls, alerts: dict[str, bool], edges: bool) -> None:
-        name = Text.assemble(" ", (self._player.source.name, "bold"))
+    def describe(self, frame_rate: float, alerts: dict[str, bool], edges: bool) -> None:
+        status = self._player.status
+        name = Text.assemble(" ", (status.name, "bold"))
         flags = Text.assemble(
             *((f"  {alert}", ALERT) for alert, shown in alerts.items() if shown),
-            *((f"  {flag}", self.palette.accent) for flag in self._flags(edges, controls.touring)),
+            *((f"  {flag}", self._theme.accent) for flag in self._flags(status, edges)),
         )
-        facts = self._facts(self._player.latest, frame_rate, controls.fitting) if self._player.latest else []
-        right = Text(f"  {self._symbols.separator.join(facts)} ", self.palette.quiet)
+        facts = self._facts(status, self._player.latest, frame_rate) if self._player.latest else []
+        right = Text(f"  {self._symbols.separator.join(facts)} ", self._theme.quiet)
         room = self.size.width - flags.cell_len - right.cell_len
         name.truncate(max(MIN_NAME_WIDTH, room), overflow="crop")
         self._set(Text.assemble(name, flags, " " * (room - name.cell_len), right))
 
-    def _flags(self, edges: bool, touring: bool) -> list[str]:
-        session = self._session
-        player = self._player
-        transport = player.transport
-        settings = player.worker.renderer
-        moving = not player.source.still
+    def _flags(self, status: Status, edges: bool) -> list[str]:
+        settings = self._player.renderer
+        zoom = self._player.viewport.zoom
+        moving = not status.still
         scrolled = self._zoom.scrolled
         flags = {
-            f"{session.position + 1}/{len(session.playlist)}": len(session.playlist) > 1,
-            "failed": session.failed,
-            "opening...": player.latest is None and player.progress is None and not session.failed,
-            f"drawing {player.progress or 0:.0%}": player.progress is not None,
-            settings.style: touring or settings.style != DEFAULT_STYLE,
-            f"zoom {round(settings.zoom, 1):g}": settings.zoom != 1,
+            f"{status.position + 1}/{status.inputs}": status.inputs > 1,
+            "failed": status.failed,
+            "opening...": self._player.latest is None and status.progress is None and not status.failed,
+            f"drawing {status.progress or 0:.0%}": status.progress is not None,
+            settings.style: self._controls.touring or settings.style != DEFAULT_STYLE,
+            f"zoom {round(zoom, 1):g}": zoom != 1,
             f"{scrolled or 0:.0%} down": scrolled is not None and not moving,
-            "end": moving and transport.ended,
-            "paused": moving and transport.paused and not transport.ended,
-            f"{transport.speed:g}x": moving and transport.speed != 1,
-            "loop": moving and transport.loop,
-            "loop list": session.playlist.loop,
-            "muted": player.speaker.muted and player.source.has_sound,
-            f"volume {player.speaker.volume}%": player.speaker.volume != FULL_VOLUME and player.source.has_sound,
+            "end": moving and status.ended,
+            "paused": moving and status.paused and not status.ended,
+            f"{status.speed:g}x": moving and status.speed != 1,
+            "loop": moving and status.loop,
+            "loop list": status.loop_list,
+            "muted": status.muted and status.has_sound,
+            f"volume {status.volume}%": status.volume != FULL_VOLUME and status.has_sound,
             f"detail {settings.detail:+}": settings.detail != 0,
             "edges": edges,
         }
         return [flag for flag, shown in flags.items() if shown]
 
-    def _facts(self, latest: Rendered, frame_rate: float, fitting: bool) -> list[str]:
-        player = self._player
+    def _facts(self, status: Status, latest: Rendered, frame_rate: float) -> list[str]:
         cols, rows = latest.text.size
-        wanted_cols = player.worker.renderer.cols
-        shrunk = not fitting and cols < wanted_cols and cols == player.worker.fitted_cols
-        facts = [f"{cols}x{rows} ({wanted_cols} won't fit)" if shrunk else f"{cols}x{rows}"]
-        if frame_rate and not (player.source.still or player.transport.paused or player.transport.ended):
+        shrunk = not self._controls.fitting and cols < latest.wanted_cols
+        facts = [f"{cols}x{rows} ({latest.wanted_cols} won't fit)" if shrunk else f"{cols}x{rows}"]
+        if frame_rate and not (status.still or status.paused or status.ended):
             facts.append(f"{frame_rate:.0f} fps" if frame_rate >= WHOLE_RATES_FROM else f"{frame_rate:.2g} fps")
         network = latest.renderer.network
         return [*facts, printable(Path(network.name).name), network.device]
@@ -141,7 +135,7 @@ class HintBar(Bar):
 
     def describe(self, message: str) -> None:
         self._track = range(0)
-        duration = self._player.transport.duration
+        duration = self._player.status.duration
         if message:
             self.say(message)
         elif duration and self.size.width >= TIMELINE_NEEDS:
@@ -151,34 +145,35 @@ class HintBar(Bar):
             self._set(Text.assemble(" ", hints if hints.cell_len < self.size.width else self._hints(brief=True)))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x in self._track and (duration := self._player.transport.duration):
-            self._player.transport.seek(duration * (event.x - self._track.start) / len(self._track))
+        if event.x in self._track and (duration := self._player.status.duration):
+            self._player.seek(duration * (event.x - self._track.start) / len(self._track))
 
     def _hints(self, brief: bool) -> Text:
-        words = ["style", "file" if len(self._session.playlist) > 1 else "size"]
+        status = self._player.status
+        words = ["style", "file" if status.inputs > 1 else "size"]
         if self._zoom.sliver:
             words.insert(0, "full width")
-        elif self._player.source.still and self._zoom.scrolled is not None:
+        elif status.still and self._zoom.scrolled is not None:
             words.insert(0, "page")
         if not brief:
             words += ["colour", "save"]
-            if not self._player.source.still:
+            if not status.still:
                 words.append("pause")
         hints = [keys.HINTS[word] for word in [*words, "help", "quit"]]
-        accent, quiet, _ = self.palette
+        accent, quiet = self._theme.accent, self._theme.quiet
         return Text("  ").join(Text.assemble((hint.keys, accent), (f" {hint.text}", quiet)) for hint in hints)
 
     def _timeline(self, duration: float, hints: Text) -> Text:
-        position = max(0, min(self._player.transport.clock.time, duration))
+        position = max(0, min(self._player.status.time, duration))
         total = clock_time(duration)
         before = Text(f" {clock_time(position).rjust(len(total))} ")
-        after = Text.assemble((f" {total}   ", self.palette.quiet), hints)
+        after = Text.assemble((f" {total}   ", self._theme.quiet), hints)
         last_column = self.size.width - 1  # left blank, as a margin
         self._track = range(before.cell_len, last_column - after.cell_len)
         played = round(len(self._track) * position / duration)
         return Text.assemble(
             before,
-            (self._symbols.played * played, self.palette.accent),
-            (self._symbols.unplayed * (len(self._track) - played), self.palette.quiet),
+            (self._symbols.played * played, self._theme.accent),
+            (self._symbols.unplayed * (len(self._track) - played), self._theme.quiet),
             after,
         )

@@ -8,8 +8,8 @@ from rich.text import Text
 from textual.geometry import Region, Size
 from textual.widgets import Static
 
+from asciicam.render.text.theme import Theme
 from asciicam.ui import keys
-from asciicam.ui.colours import Colours
 
 ROOMY = Size(74, 18)  # the panel with its padding
 TWO_COLUMNS_NEED = 67  # without it
@@ -27,7 +27,7 @@ class HelpPanel(Static):
         self.display = False
         self._page = 0
         self._page_count = 1
-        self._described: tuple[Colours, Size, int] | None = None
+        self._described: tuple[Theme, Size, int] | None = None
 
     @property
     def covered(self) -> Region:
@@ -39,21 +39,18 @@ class HelpPanel(Static):
         self._page = self._page + 1 if self.display else 0
         self.display = self._page < self._page_count
 
-    def hide(self) -> None:
-        self.display = False
-
-    def describe(self, colours: Colours, screen: Size) -> None:
-        if not self.display or (colours, screen, self._page) == self._described:
+    def describe(self, theme: Theme, screen: Size) -> None:
+        if not self.display or (theme, screen, self._page) == self._described:
             return
-        self._described = colours, screen, self._page
+        self._described = theme, screen, self._page
         roomy = screen.width >= ROOMY.width and screen.height >= ROOMY.height
         pages = _pages(screen)
         self._page_count = len(pages)
         self._page = min(self._page, len(pages) - 1)
         self.border_subtitle = f"{self._page + 1}/{len(pages)}, ? turns" if len(pages) > 1 else None
-        self.set_class(colours.on_paper, "on-paper")
+        self.set_class(theme.on_paper, "on-paper")
         self.set_class(not roomy, "tight")
-        self.update(_table(pages[self._page], colours, gap=2 if roomy else 1))
+        self.update(_table(pages[self._page], theme, gap=2 if roomy else 1))
 
 
 def _pages(screen: Size) -> list[list[Legends]]:
@@ -65,10 +62,10 @@ def _pages(screen: Size) -> list[list[Legends]]:
     return [lines[first : first + length] for first in range(0, len(lines), length)]
 
 
-def _table(lines: list[Legends], colours: Colours, gap: int) -> Table:
+def _table(lines: list[Legends], theme: Theme, gap: int) -> Table:
     table = Table.grid(padding=(0, gap))
     for _ in lines[0]:
-        table.add_column(style=f"bold {colours.accent}", justify="right", no_wrap=True)
+        table.add_column(style=f"bold {theme.accent}", justify="right", no_wrap=True)
         table.add_column(no_wrap=True)
     for line in lines:
         table.add_row(*(Text(cell) for legend in line for cell in legend))

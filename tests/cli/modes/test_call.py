@@ -1,11 +1,11 @@
 """The virtual camera, against stand-ins for its driver and for the real camera."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
-import time
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -22,12 +22,15 @@ from asciicam.outputs.raster import raster
 from asciicam.outputs.virtual_camera import loopback, virtual_camera
 from asciicam.outputs.virtual_camera.virtual_camera import VirtualCamera, choose_input
 from asciicam.playback.sinks.broadcast import for_call
+from asciicam.playback.worker import Task
+from asciicam.render.image import ArrayImage
 from asciicam.render.text.frame import TextFrame
-from asciicam.render.viewport import framing
 from asciicam.sources.camera import discovery
+from asciicam.sources.source import Frame
 from tests import ROOT
 from tests.support import stand_in_call
 from tests.support.media import BLUE, RED, fails_with, write_clip
+from tests.support.scripted import until
 from tests.support.systems import posix_only
 
 pytestmark = posix_only("the stand-in for v4l2loopback locks files")
@@ -47,7 +50,7 @@ class System:
 
     def __init__(self, folder):
         self.folder = folder
-        self.command = [sys.executable, stand_in_call.__file__, str(folder), "--virtual-camera"]
+        self.command = [sys.executable, "-m", stand_in_call.__name__, str(folder), "--virtual-camera"]
         self.add(0, "Dummy", virtual=True)
         self.add(1, "Desk")
         cv2.imwrite(str(folder / "scene.png"), scene()[..., ::-1])
@@ -77,6 +80,7 @@ class System:
 def system(tmp_path, monkeypatch):
     (folder := tmp_path / "system").mkdir()
     stand_in_call.install(folder, monkeypatch.setattr)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     return System(folder)
 
 
@@ -92,13 +96,6 @@ def is_blank(frame):
 def is_red_on_the_left(frame):
     left, right = (half.mean(axis=(0, 1)) for half in np.hsplit(rgb(frame), 2))
     return left[0] > 2 * left[2] and right[2] > 2 * right[0]
-
-
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_with_no_terminal_it_sends_the_real_camera_unmirrored_until_a_signal(system):
@@ -245,7 +242,7 @@ def test_busy_and_forbidden_devices_are_named(system, monkeypatch):
 def test_it_sends_to_a_device_that_is_neither_busy_nor_the_input(system):
     system.add(2, "Second", virtual=True)
     (link := system / "link").symlink_to(system / "video0")
-    with closing(VirtualCamera(SIZE, 30, inputs=[str(link)])) as camera:
+    with closing(VirtualCamera(SIZE, 30, inputs=[link])) as camera:
         assert camera.name.startswith("Second")
     with closing(VirtualCamera(SIZE, 30)) as first, closing(VirtualCamera(SIZE, 30)) as second:
         assert (first.name[:5], second.name[:6]) == ("Dummy", "Second")
@@ -259,7 +256,8 @@ def test_obs_camera_is_never_the_input(system, monkeypatch, name):
     listed = [("OBS Virtual Camera", "video"), ("Desk", "video"), ("Microphone", "audio")]
     devices = [SimpleNamespace(description=label, media_types=[kind]) for label, kind in listed]
     monkeypatch.setattr(av.device, "enumerate_input_devices", lambda _: devices)
-    monkeypatch.setattr(discovery, "names", lambda: {0: "OBS Virtual Camera", 1: "Desk"} if name == "darwin" else {})
+    report = {"SPCameraDataType": [{"_name": label} for label, _ in listed[:2]]}
+    monkeypatch.setattr(discovery, "_ask", lambda *_: json.dumps(report))
     monkeypatch.setattr(discovery, "SYSTEM", name)
     assert choose_input(None) == choose_input(1) == 1
     with pytest.raises(AsciicamError, match="camera 0 is the virtual camera itself"):
@@ -301,19 +299,46 @@ def viewers(draw):
     return shown, picture
 
 
-@given(viewers(), st.integers(1, 1000), st.integers(16, 2160), st.booleans())
-def test_a_call_never_sees_more_than_the_viewer_shows(viewer, cols, height, live):
+def sent_of(shown, viewport, picture, height, cols, live):
+    """The framing of what a call gets."""
+    frame = Frame(ArrayImage(None, picture), 0, 1)
+    task = Task(SimpleNamespace(live=live), frame, 0, shown, shown.cols, viewport, afresh=True)
+    renderer, sent = for_call(task, virtual_camera.frame_size(height), cols)
+    assert not sent.mirror
+    return sent.framing(renderer, picture)
+
+
+@given(viewers(), st.booleans(), st.integers(1, 1000), st.integers(16, 2160), st.booleans())
+def test_a_call_never_sees_more_than_the_viewer_showed(viewer, flipped, cols, height, live):
     shown, picture = viewer
-    renderer = for_call(shown, picture, virtual_camera.frame_size(height), cols, live)
-    seen, sent = (np.multiply(framing(each, picture).window, picture * 2) for each in (shown, renderer))
-    assert not renderer.mirror
+    viewport = shown.viewport.flipped() if flipped else shown.viewport
+    seen = np.multiply(shown.viewport.framing(shown, picture).window, picture * 2)
+    sent = np.multiply(sent_of(shown, viewport, picture, height, cols, live).window, picture * 2)
     assert (sent[:2] >= seen[:2] - 1).all() and (sent[2:] <= seen[2:] + 1).all()
 
 
 @pytest.mark.parametrize("terminal_size", [(80, 22), (40, 60), (300, 12)])
 def test_the_zoom_is_the_same_in_a_terminal_of_any_shape(terminal_size):
     cols, rows = terminal_size
-    renderer = for_call(Renderer(cols=cols, max_rows=rows, zoom=2, mirror=True), (640, 480), (1280, 720), 128, True)
-    grid, window, _ = framing(renderer, (640, 480))
-    assert grid == (128, 36)
-    assert np.multiply(window, (640, 480) * 2) == pytest.approx((160, 150, 480, 330), abs=1)
+    shown = Renderer(cols=cols, max_rows=rows, zoom=2, mirror=True)
+    sent = sent_of(shown, shown.viewport, (640, 480), 720, 128, live=True)
+    assert sent.grid == (128, 36)
+    assert np.multiply(sent.window, (640, 480) * 2) == pytest.approx((160, 150, 480, 330), abs=1)
+
+
+def test_the_mirror_key_sends_nothing_that_a_crop_leaves_out(system, terminal):
+    arguments = ["--webcam", "--style", "painted", "--height", 180, "--crop", "180x480+0+0"]
+    viewer = terminal(*arguments, command=system.command)
+    viewer.until(lambda: len(system.sent()) > 1).type("f")
+    viewer.type("c")
+    viewer.until(lambda: np.ptp(rgb(system.sent()[-1]), axis=2).max() < 3).type("c")
+    viewer.until(lambda: rgb(system.sent()[-1])[..., ::2].max() > 200 and np.ptp(rgb(system.sent()[-1]), axis=2).any())
+    assert not any(np.subtract(*rgb(frame)[90, 160, ::2]) > 20 for frame in system.sent())  # red, less blue
+
+
+def test_an_input_too_small_for_the_crop_is_passed_over(system, tmp_path):
+    small = write_clip(tmp_path / "small.mp4", [np.full((48, 64, 3), RED, np.uint8)] * 3)
+    large = write_clip(tmp_path / "large.mp4", [np.full((96, 128, 3), BLUE, np.uint8)] * 3)
+    done = system.run(small, large, "--crop", "100x80+0+0", "--style", "painted", "--height", 180)
+    assert done.returncode == 1 and "small.mp4: the crop" in done.stderr
+    assert rgb(system.sent()[1])[90, 160].argmax() == 2

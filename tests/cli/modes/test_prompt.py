@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import time
 
 import pytest
 from PIL import Image
@@ -58,7 +57,6 @@ def test_under_another_program_it_does_not_ask(terminal, photo):
 def test_a_failure_takes_the_answers_too(terminal):
     shell = terminal("gone.png", "--print", command=THEN_READ_A_LINE, env={"SSH_CONNECTION": "slow"})
     shell.until(lambda: b"\x1b[c" in shell.output)
-    time.sleep(0.2)
     shell.type(WHITE_WITH_SQUARE_CELLS + "next\n")
     assert "cannot open gone.png" in shell.until("got next.").text
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from asciicam import TextFrame
 from asciicam.outputs.raster.raster import rasterise
 from tests.support.browser import CHROMIUM, Browser
 from tests.support.drawn import lettered, random_frame, written
@@ -43,11 +44,18 @@ def test_it_plays_and_the_button_pauses_it(browser, tmp_path):
     until(lambda: rows(browser) in [frame.text.splitlines() for frame in FRAMES[2:]])
     browser.click("button")
     until(lambda: browser.text("button") == "Play")
-    held = rows(browser)
-    browser.evaluate("new Promise(done => setTimeout(done, 300))")
-    assert rows(browser) == held
+    held, position = rows(browser), "document.querySelector('input').value"
+    paused_at = browser.evaluate(position)
+    browser.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert browser.evaluate(position) == paused_at
     browser.press(" ")  # once, though the button has the focus
     until(lambda: browser.text("button") == "Pause" and rows(browser) != held)
+
+
+def test_it_shows_any_character(browser, tmp_path):
+    frame = TextFrame(np.array([list(map(ord, "aé─\U0001d400"))], np.uint32))
+    browser.open(written(tmp_path / "a.html", [frame]))
+    shows(browser, frame)
 
 
 def test_the_slider_and_the_keys_seek_either_way(browser, tmp_path):

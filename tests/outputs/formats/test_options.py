@@ -182,7 +182,8 @@ def test_a_constant_rate_shows_the_frame_of_each_tick_and_draws_no_other(millise
     source = Scripted()
     frames = [Frame(index, time, times[index + 1] - time) for index, time in enumerate(times[:-1])]
     source.read = lambda start, _: from_time(frames, start)
-    shots = list(timeline(source, Excerpt(fps=fps), False))
+    *shots, end = timeline(source, Excerpt(fps=fps), False)
+    assert end.time == pytest.approx(times[-1])
     assert [shot.time for shot in shots] == pytest.approx(np.arange(len(shots)) / fps)
     assert shots[-1].time < times[-1] <= shots[-1].time + 1 / fps + 0.0011
     assert all(times[shot.image] - 0.0011 <= shot.time < times[shot.image + 1] for shot in shots)
@@ -192,7 +193,8 @@ def test_a_constant_rate_shows_the_frame_of_each_tick_and_draws_no_other(millise
 def test_times_that_were_rounded_lose_no_frame():
     source = Scripted()
     source.read = lambda *_: (Frame(index, round(index / 30, 3), 0.033) for index in range(90))
-    assert [shot.image for shot in timeline(source, Excerpt(fps=30), False)] == list(range(90))
+    *shots, _ = timeline(source, Excerpt(fps=30), False)
+    assert [shot.image for shot in shots] == list(range(90))
 
 
 @pytest.mark.parametrize("fps", [10, 40])

@@ -5,6 +5,8 @@ import hashlib
 import re
 import shutil
 import ssl
+import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,10 +16,9 @@ from Cryptodome.Util.Padding import pad
 
 from asciicam import AsciicamError
 from asciicam.sources.io import http, urls
-from asciicam.sources.opening import open_source
 from asciicam.sources.source import Sound
 from tests.support import servers
-from tests.support.media import frames_of, number_of, numbered, piped, quadrants, write_clip
+from tests.support.media import frames_of, number_of, numbered, opened, piped, quadrants, write_clip
 
 ALL = list(range(50))
 
@@ -55,7 +56,7 @@ def test_a_connection_that_died_silently_during_a_pause_is_resumed(server, monke
     monkeypatch.setattr(urls, "STALL_SECONDS", 1)
     download = http.WebRoute(f"{server.url}/v").open()
     assert download.span(0, 5) == b"01234"
-    server.ended.wait(1.1)
+    monkeypatch.setattr(http, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 60, sleep=time.sleep))
     assert download.span(5, 5) == b"56789"
 
 
@@ -135,7 +136,7 @@ def test_an_untrusted_rtsps_certificate_is_named(tmp_path):
 
 def test_a_live_stream_says_that_it_cannot_start_elsewhere():
     said = []
-    with servers.rtsp(numbered) as server, open_source(f"{server.url}/camera", said.append) as source:
+    with servers.rtsp(numbered) as server, opened(f"{server.url}/camera", said.append) as source:
         assert next(source.read(start=90)).time < 90
     assert "is live" in said[0]
 
@@ -190,7 +191,7 @@ def test_a_variant_takes_its_sound_from_its_own_group(server, tmp_path):
         '#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="a",NAME="own",DEFAULT=YES,URI="sound/list.m3u8"\n'
         '#EXT-X-STREAM-INF:BANDWIDTH=1,AUDIO="a"\nvideo/list.m3u8\n'
     )
-    with open_source(f"{server.url}/master.m3u8", pytest.fail) as source:
+    with opened(f"{server.url}/master.m3u8", pytest.fail) as source:
         assert max(item.end for item in source.read(sound=True) if isinstance(item, Sound)) > 1.9
     assert not any("other" in path for path in server.requests)
 
@@ -274,7 +275,7 @@ def test_a_playlist_with_discontinuities_is_sought_without_downloading_what_come
     (tmp_path / "list.m3u8").write_text("\n".join([*lines, "#EXT-X-ENDLIST"]))
     url = f"{server.url}/list.m3u8"
     assert [frame.time for frame in frames_of(url)] == pytest.approx(np.arange(160) / 25, abs=0.01)
-    with open_source(url, pytest.fail) as source:
+    with opened(url, pytest.fail) as source:
         next(source.read())
         server.requests.clear()
         assert number_of(next(source.read(5.81))) == 145 % 55

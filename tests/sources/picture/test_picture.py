@@ -15,10 +15,20 @@ import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
 from asciicam import AsciicamError, Renderer
-from asciicam.sources.opening import open_source
 from asciicam.sources.picture.picture import load_picture
 from tests.support import servers
-from tests.support.media import asciicam, corners, disc, frames_of, number_of, numbered, piped, quadrants, write_clip
+from tests.support.media import (
+    asciicam,
+    corners,
+    disc,
+    frames_of,
+    number_of,
+    numbered,
+    opened,
+    piped,
+    quadrants,
+    write_clip,
+)
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:l="http://www.w3.org/1999/xlink" viewBox="0 0 20 10">{}</svg>'
 RED_HALF = SVG.format('<rect width="10" height="10" fill="red"/>')
@@ -84,11 +94,10 @@ def test_an_animation_by_every_route(by_route, kind):
 
 
 def test_a_piped_animation_can_loop_and_a_piped_picture_is_still():
-    with piped(animated("WEBP", loop=0)) as name, open_source(name, print) as source:
-        assert len(list(source.read())) == len(list(source.read())) == 3
+    with piped(animated("WEBP", loop=0)) as name, opened(name, print) as source:
         assert source.loops and source.seekable and not source.still
-    with piped(encoded(disc(), "PNG")) as name, open_source(name, print) as source:
-        next(source.read())
+        assert len(list(source.read())) == len(list(source.read())) == 3
+    with piped(encoded(disc(), "PNG")) as name, opened(name, print) as source:
         assert source.still
 
 
@@ -436,7 +445,7 @@ before = settings()
 for module in pkgutil.walk_packages(sources.__path__, "asciicam.sources."):
     importlib.import_module(module.name)
 for name in sys.argv[1:]:
-    sources.opening.open_source(name, print)
+    sources.opening.open_source(sources.inputs.named(name), print)
 assert settings() == before
 """
     subprocess.run([sys.executable, "-c", program, tmp_path / "a.heic", tmp_path / "a.jpg"], check=True)

@@ -10,11 +10,10 @@ import pytest
 import trustme
 
 from asciicam import AsciicamError
-from asciicam.sources.opening import open_source
 from asciicam.sources.source import SAMPLE_RATE, Frame, Sound
 from asciicam.sources.streaming import sites
 from tests.support import servers
-from tests.support.media import asciicam, fails_with, flash_and_beep, frames_of, numbered, write_clip
+from tests.support.media import asciicam, fails_with, flash_and_beep, frames_of, numbered, opened, write_clip
 from tests.support.systems import WINDOWS
 
 SECONDS = 6
@@ -71,7 +70,7 @@ def serve(server, path, text):
 @pytest.mark.parametrize("name", PAGES)
 def test_sound_and_picture_stay_together_through_seeks(server, name):
     said = []
-    with open_source(f"{server.url}/{name}", said.append) as source:
+    with opened(f"{server.url}/{name}", said.append) as source:
         for start in (0, 4.2, 1.2):
             items = list(source.read(start, sound=True))
             frames = [item for item in items if isinstance(item, Frame)]

@@ -9,7 +9,7 @@ import trustme
 from asciicam import AsciicamError
 from asciicam.sources.io import urls
 from tests.support import servers
-from tests.support.media import asciicam, disc, fails_with, frames_of, number_of, numbered, write_clip
+from tests.support.media import asciicam, disc, fails_with, frames_of, number_of, numbered, opened, write_clip
 from tests.support.servers import by_name
 from tests.support.systems import WINDOWS
 
@@ -135,3 +135,9 @@ def test_standard_input(tmp_path, terminal):
         viewer = terminal("-", stdin=cat.stdout).until("standard input  end")
         viewer.type("?")
         assert viewer.until("next network").finish() == 0
+
+
+def test_the_facts_of_a_url_are_final_once_it_is_open(beeps):
+    with servers.http(beeps.parent) as server, opened(f"{server.url}/{beeps.name}") as source:
+        assert (source.seekable, source.live, source.still, source.has_sound) == (True, False, False, True)
+        assert round(source.duration) == 4 and len(source.sound_tracks) == 1

@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 from asciicam.sources.io.content import MemoryContent
-from asciicam.sources.opening import open_source
 from asciicam.sources.source import Frame, Sound
 from asciicam.sources.video import parts
 from tests.support import servers
-from tests.support.media import frames_of, number_of, numbered, piped, write_clip
+from tests.support.media import frames_of, number_of, numbered, opened, piped, write_clip
 
 
 def count_in_frames(video):
@@ -67,7 +66,7 @@ def test_a_url(tmp_path, kind):
 
 
 def test_the_duration_and_the_sound_are_those_of_all_parts(tmp_path):
-    with open_source(str(joined(tmp_path, "Matroska")), pytest.fail) as source:
+    with opened(joined(tmp_path, "Matroska"), pytest.fail) as source:
         assert source.duration == pytest.approx(2, abs=0.1) and source.has_sound
         sounds = [item for item in source.read(sound=True) if isinstance(item, Sound)]
     assert sounds[-1].end == pytest.approx(2, abs=0.1)
@@ -95,7 +94,7 @@ def test_a_part_that_cannot_be_opened_is_left_out_with_a_notice(tmp_path):
     whole = write_clip(tmp_path / "a.mp4", [numbered(index) for index in range(25)]).read_bytes()
     (path := tmp_path / "joined").write_bytes(whole.replace(b"moov", b"junk") + whole)
     notices = []
-    with open_source(str(path), notices.append) as source:
+    with opened(path, notices.append) as source:
         assert sum(isinstance(item, Frame) for item in source.read()) == 25
     assert notices == ["joined is damaged: skipped 1 of the 2 files that are joined in it"]
 

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from asciicam.sources.opening import open_source
 from asciicam.sources.source import Frame, Sound
 from asciicam.sources.video import parts
 from asciicam.sources.video.timestamps import ArrivalClock
 from tests.support import servers
-from tests.support.media import frames_of, number_of, numbered, piped, quadrants, write_clip
+from tests.support.media import frames_of, number_of, numbered, opened, piped, quadrants, write_clip
+from tests.support.scripted import until
 
 MPEG_2 = {"codec": "mpeg2video", "sound_codec": "mp2"}
 
@@ -25,7 +25,7 @@ def tone(seconds, level=8000):
 
 
 def items_of(name, start=0, notify=pytest.fail):
-    with open_source(str(name), notify) as source:
+    with opened(name, notify) as source:
         items = list(source.read(start, sound=True))
     return [item for item in items if isinstance(item, Frame)], [item for item in items if isinstance(item, Sound)]
 
@@ -62,7 +62,7 @@ def test_a_seek_in_joined_recordings_finds_the_frame_that_plays_then(joined, mea
     if not measured:
         monkeypatch.setattr(parts, "MEASURED_BYTES", 0)
     played = frames_of(joined)
-    with open_source(str(joined), pytest.fail) as source:
+    with opened(joined, pytest.fail) as source:
         assert source.duration == (pytest.approx(2, abs=0.15) if measured else None)
         for index in (40, 12, 26, 49):
             sought = list(source.read(played[index].time + 0.01))
@@ -83,7 +83,7 @@ def test_a_recording_may_go_on_under_new_stream_numbers(tmp_path):
 
 def test_matroska_with_a_late_clock_is_not_taken_for_damaged(tmp_path):
     (path := tmp_path / "a.mkv").write_bytes(part(tmp_path, "mkv", 0, clock=5))
-    with open_source(str(path), pytest.fail) as source:
+    with opened(path, pytest.fail) as source:
         assert len(list(source.read())) == 25
         assert source.duration == pytest.approx(1, abs=0.1)
 
@@ -125,13 +125,13 @@ def test_a_network_camera_is_timed_by_when_its_frames_came_however_late_they_are
             time.sleep(0.25)
         sent.append(None)
 
-    with servers.http(tmp_path) as server, open_source(f"{server.url}/camera", pytest.fail) as source:
+    with servers.http(tmp_path) as server:
         server.special["/camera"] = camera
-        items = source.read()
-        frames = [next(items)]
-        while sent[-1]:
-            time.sleep(0.05)
-        frames += items
+        with opened(f"{server.url}/camera", pytest.fail) as source:
+            items = source.read()
+            frames = [next(items)]
+            until(lambda: sent[-1] is None)
+            frames += items
     assert source.live and [number_of(frame) for frame in frames] == list(range(10))
     assert frames[-1].time - frames[3].time == pytest.approx(sent[9] - sent[3], rel=0.4)
 
@@ -153,7 +153,7 @@ def test_a_slide_comes_with_its_sound_and_not_after_all_of_it(tmp_path, times, s
     path = write_clip(tmp_path / f"a.{suffix}", pictures, times, sound=tone(40, 0), sound_codec="mp2", setup=quick)
     heard = 0
     shown = []
-    with open_source(str(path), pytest.fail) as source:
+    with opened(path, pytest.fail) as source:
         for item in source.read(sound=True):
             if isinstance(item, Sound):
                 heard = item.end
