@@ -1,18 +1,20 @@
 """The choices and limits that the command line and the library share. Imports no library."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 # Each is a file in render/styles. The viewer goes through them in order.
-StyleName: TypeAlias = Literal["lines", "comic", "shaded", "painted"]
+StyleName: TypeAlias = Literal["lines", "glow", "comic", "shaded", "painted"]
 Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
 Background: TypeAlias = Literal["dark", "light"]
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
+Rgb: TypeAlias = tuple[int, int, int]
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
 NAME_FIELD = "{name}"  # in an output's path, it stands for the input's name
 SHIPPED_MODELS = ("compact", "inception")
-PAINTING_STYLES = ("comic", "painted")  # they colour the cells' backgrounds
-DEFAULT_STYLE: StyleName = "lines"
+PAINTING_STYLES = ("glow", "comic", "painted")  # they colour the cells' backgrounds
+DEFAULT_STYLE: StyleName = "lines"  # of the library
+PHOSPHORS = {"green": (51, 255, 51), "amber": (255, 176, 0)}  # the tints of old screens
 DEFAULT_COLS = 100
 MIN_COLS = 8
 MAX_COLS = 1000
@@ -24,6 +26,35 @@ FULL_VOLUME = 100  # percent
 MAX_DETAIL = 5  # steps either side of the default
 MAX_PIXELS = 150_000_000  # in a picture or a video frame
 MAX_PREPARED_PIXELS = 72_000_000  # the cells of a grid times the pixels that the model wants for each
+
+
+class Percent(NamedTuple):
+    """Of a source's duration."""
+
+    value: float
+
+
+Position: TypeAlias = float | Percent  # in seconds, unless it says so
+
+
+def tint_colour(tint: str) -> Rgb:
+    if tint.lower() in PHOSPHORS:
+        return PHOSPHORS[tint.lower()]
+    from PIL import ImageColor
+
+    try:
+        red, green, blue, *_ = (min(level, 255) for level in ImageColor.getrgb(tint))
+    except ValueError:
+        raise ValueError(f"must be green, amber, a CSS colour's name or #rrggbb, not {tint!a}") from None
+    return red, green, blue
+
+
+def check_without(without: str, charset: str = PRINTABLE) -> str:
+    if " " in without:
+        raise ValueError("cannot hold the space, which every drawing needs")
+    if not set(charset) - set(without) - {" "}:
+        raise ValueError("leaves no character to draw with")
+    return without
 
 
 def check_charset(charset: str) -> str:

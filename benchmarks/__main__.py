@@ -9,6 +9,7 @@ from benchmarks.footage import Footage
 
 TABLES = {
     "chafa": library.beside_chafa,
+    "blocks": library.in_blocks,
     "columns": library.by_columns,
     "players": viewer.beside_players,
     "waits": viewer.waits,

@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 30
 
 
 def in_a_call(footage: Footage) -> Iterator[list[str]]:
-    yield ["StyleName", "Running", "CPU share", "Frames sent a second", "Of those, new"]
+    yield ["Style", "Running", "CPU share", "Frames sent a second", "Of those, new"]
     with TemporaryDirectory() as folder:
         frames = Path(folder, "frames.npy")
         np.save(frames, _camera_frames(footage))

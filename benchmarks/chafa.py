@@ -1,4 +1,4 @@
-"""libchafa, set to do our job: ASCII symbols, with or without background colours."""
+"""libchafa, set to do our job: ASCII symbols or blocks, with or without background colours."""
 
 import ctypes
 from ctypes import c_void_p
@@ -9,10 +9,10 @@ TRUECOLOR, ONE_COLOUR, RGB8 = 0, 5, 8  # from chafa.h
 
 
 class Chafa:
-    def __init__(self, grid: Size, colour: bool, backgrounds: bool = False) -> None:
+    def __init__(self, grid: Size, colour: bool, backgrounds: bool = False, selector: bytes = b"ascii") -> None:
         self._library, self._glib = ctypes.CDLL("libchafa.so.0"), ctypes.CDLL("libglib-2.0.so.0")
         symbols, config = self._call("symbol_map_new"), self._call("canvas_config_new")
-        self._call("symbol_map_apply_selectors", symbols, b"ascii", None)
+        self._call("symbol_map_apply_selectors", symbols, selector, None)
         self._call("canvas_config_set_symbol_map", config, symbols)
         self._call("canvas_config_set_geometry", config, *grid)
         self._call("canvas_config_set_canvas_mode", config, TRUECOLOR if colour else ONE_COLOUR)

@@ -24,7 +24,7 @@ import os
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"}
 import numpy, cv2, onnxruntime, PIL.JpegImagePlugin
 """
-IMPORT_OURS = IMPORT + "import platformdirs, asciicam.cli.piping, asciicam.sources.opening, asciicam.sources.picture"
+IMPORT_OURS = IMPORT + "import platformdirs, asciicam.cli.modes.stream, asciicam.sources.picture.picture"
 DECODE = """
 import pathlib, sys, PIL.Image
 for path in pathlib.Path(sys.argv[1]).iterdir(): PIL.Image.open(path).load()

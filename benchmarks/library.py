@@ -43,6 +43,19 @@ def beside_chafa(footage: Footage) -> Iterator[list[str]]:
             yield row
 
 
+def in_blocks(footage: Footage) -> Iterator[list[str]]:
+    cv2.setNumThreads(1)
+    yield ["Frames", "Columns", "libchafa CPU, wall (ms)", "Painted in blocks", "Worst case"]
+    for (name, size), cols in itertools.product(SIZES.items(), (100, 200)):
+        row = [name, str(cols)]
+        for frames in (footage.frames(size, 90), footage.restless(size, 90)):
+            chafa = Chafa((cols, Renderer(cols).rows(size)), True, True, b"block+space").render
+            theirs, ours = _milliseconds([chafa, _to_string(Renderer(cols, "painted", unicode=True))], list(frames))
+            row += [f"{theirs[0]:.1f}, {theirs[1]:.1f}"] if len(row) == 2 else []
+            row.append("{:.2f}, {:.2f}".format(*ours / theirs))
+        yield row
+
+
 def by_columns(footage: Footage) -> Iterator[list[str]]:
     cv2.setNumThreads(1)
     yield ["Columns", *(f"{style} (microseconds a cell)" for style in STYLES)]

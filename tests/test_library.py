@@ -86,7 +86,7 @@ def test_damage_is_logged(tmp_path, caplog):
 @pytest.mark.parametrize("suffix", [".txt", ".cast"])
 def test_save_writes_what_the_command_does(clip, tmp_path, suffix):
     asciicam.save(clip, ours := tmp_path / f"a{suffix}", start=1.5)
-    media.asciicam(clip, "--start", 1.5, "-o", theirs := tmp_path / f"b{suffix}")
+    media.asciicam(clip, "--start", 1.5, "--style", "lines", "-o", theirs := tmp_path / f"b{suffix}")
     assert ours.read_bytes() == theirs.read_bytes()
 
 

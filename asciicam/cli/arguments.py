@@ -87,11 +87,15 @@ def _add_source_options(parser: Parser) -> None:
 
 def _add_picture_options(parser: Parser) -> None:
     add = parser.add_argument_group("the picture").add_argument
-    add("--style", choices=get_args(options.StyleName), help="default: lines, or what a model file draws")
+    styles = ["auto", *get_args(options.StyleName)]
+    add("--style", choices=styles, help="auto is glow, or comic on white, or lines for drawings and plain text")
+    add("--unicode", action=SWITCH, help="more detail: braille for letters, or blocks in painted")
+    add("--tint", type=values.tint, metavar="green|amber|COLOUR|off", help="one hue: a CSS colour's name, or #rrggbb")
     depths = ["auto", *get_args(options.Depth)]
-    add("--color", choices=depths, help="in a pipe, auto is none for lines and shaded")
+    add("--color", choices=depths, help="in a pipe, auto is none for untinted lines and shaded")
     add("--background", choices=["auto", *get_args(options.Background)], help="auto asks the terminal")
     add("--charset", type=values.charset, metavar="CHARS", help="only these, and the space")
+    add("--without", type=values.without, metavar="CHARS", help="never these, such as quotes in code")
     detail = within(int, -options.MAX_DETAIL, options.MAX_DETAIL)
     add("--detail", type=detail, metavar="N", help="-5 to 5: fewer or more lines, softer or sharper")
     aspect = within(float, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
@@ -115,7 +119,7 @@ def _add_framing_options(parser: Parser) -> None:
 
 def _add_playing_options(parser: Parser) -> None:
     add = parser.add_argument_group("time, sound and subtitles").add_argument
-    add("--start", type=values.time, metavar="TIME", help="such as 90, 1:30 or 0:01:30.5")
+    add("--start", type=values.time, metavar="TIME", help="such as 90, 1:30, 0:01:30.5 or 10%%")
     add("--end", type=values.time, metavar="TIME", help="stop at this time in the source")
     add("--frames", type=within(int, 1, MAX_FRAMES), metavar="N", help="stop after N frames")
     add("--fps", type=within(float, formats.MIN_FPS, formats.MAX_FPS), metavar="N", help="frames a second")
@@ -129,7 +133,7 @@ def _add_playing_options(parser: Parser) -> None:
 
 def _add_output_options(parser: Parser) -> None:
     add = parser.add_argument_group("where it goes").add_argument
-    add("--print", action="store_true", help="draw at the prompt and exit; of a video, the frame at --start")
+    add("--print", action="store_true", help="draw at the prompt and exit; of a video, one frame")
     add("--virtual-camera", action="store_true", help="be a camera that Zoom, Meet or OBS can pick")
     saved = f"save as {' '.join(formats.FORMATS)}; {options.NAME_FIELD} stands for each input's name"
     add("-o", "--output", type=values.output, metavar="FILE", help=saved)

@@ -1,16 +1,22 @@
 """From a command to the renderer, the sources and the player that carry it out."""
 
 import math
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 
 from asciicam.cli import rules
 from asciicam.cli.command import Command
-from asciicam.errors import Notify
-from asciicam.options import DEFAULT_COLS, PAINTING_STYLES, Background, Depth, StyleName
+from asciicam.errors import AsciicamError, Notify
+from asciicam.options import DEFAULT_COLS, DEFAULT_STYLE, PAINTING_STYLES, Background, Depth, StyleName
+from asciicam.outputs.formats import format_of
+from asciicam.render import styles
 from asciicam.render.catalogue import natural_style
 from asciicam.render.renderer import Renderer
 from asciicam.sources.inputs import Input
 from asciicam.sources.opening import open_source
 from asciicam.sources.source import PIXELS_PER_COLUMN, Source
+from asciicam.threads import awaited, in_background
 from asciicam.ui.terminal import environment
 
 CROPPED_CAMERA_WIDTH = 640  # of the mode that fills DEFAULT_COLS
@@ -39,14 +45,18 @@ def make_renderer(
         crop=command.crop,
         zoom=command.zoom,
         trim=command.trim,
+        unicode=command.unicode,
+        tint=None if command.tint == "off" else command.tint,
+        without=command.without,
     )
-    renderer.network  # noqa: B018 - a bad model is refused before anything starts
+    renderer.loaded_style  # noqa: B018 - a bad model is refused before anything starts
     return renderer
 
 
 def piped_colour(command: Command) -> Depth:
-    """For text that no terminal is known to show: none, unless the style is nothing without it."""
-    return "truecolor" if _style(command) in PAINTING_STYLES and environment.wants_colour() else "none"
+    """For text that no terminal is known to show: none, unless the look is nothing without it."""
+    needs_colour = _style(command) in PAINTING_STYLES or command.tint != "off"
+    return "truecolor" if needs_colour and environment.wants_colour() else "none"
 
 
 def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Source:
@@ -64,10 +74,41 @@ def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Sou
     )
     enlargement = command.zoom * (CROPPED_CAMERA_WIDTH / command.crop[0] if command.crop else 1)
     source.want_width(math.ceil(cols * PIXELS_PER_COLUMN * enlargement))
-    if source.still and not command.several:
-        rules.check_still(command, source.name)
+    with ExitStack() as held:
+        held.enter_context(source)
+        if source.still and not command.several:
+            rules.check_still(command, source.name)
+        if wants_auto_style(command):
+            source.is_artwork(cols)  # now, and not on the viewer's thread
+        awaited(in_background(partial(excerpt, command, source), "measuring"))  # likewise, and it may be refused
+        held.pop_all()
     return source
 
 
+def excerpt(command: Command, source: Source) -> tuple[float, float | None]:
+    """The start and the end, in seconds."""
+    start = source.time_at(command.start)
+    end = None if command.end is None or source.still else source.time_at(command.end)
+    if end is not None and end <= start:
+        raise AsciicamError(f"--end must be later than --start, and in {source.name} it is not")
+    return start, end
+
+
+def wants_auto_style(command: Command) -> bool:
+    """Plain text stays in lines, and a model file draws what it was made for."""
+    if command.mode == "prompt":
+        plain = environment.print_box(rules.STANDARD_OUTPUT) is None
+    else:
+        plain = command.mode == "stream" or bool(command.output and format_of(command.output).plain)
+    return command.style == "auto" and not (plain or command.transparent) and _style(command) == DEFAULT_STYLE
+
+
+def styled(command: Command, renderer: Renderer, source: Source) -> Renderer:
+    """A renderer of its own for that source."""
+    if not wants_auto_style(command):
+        return replace(renderer)
+    return replace(renderer, style=styles.automatic(renderer, source.is_artwork(renderer.cols)))
+
+
 def _style(command: Command) -> StyleName:
-    return command.style or natural_style(command.model)
+    return natural_style(command.model) if command.style == "auto" else command.style

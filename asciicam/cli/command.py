@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from asciicam.options import FULL_VOLUME, PRINTABLE, Background, Depth, Device, StyleName
+from asciicam.options import FULL_VOLUME, PRINTABLE, Background, Depth, Device, Position, StyleName
 from asciicam.sources.inputs import Input
 
 Mode: TypeAlias = Literal["info", "prompt", "save", "viewer", "call", "stream"]  # each is a file in `modes`
@@ -19,10 +19,13 @@ class Command:
     files: Sequence[Path]  # that were read to make it: the defaults, and any lists
 
     # The rest are options, under their own names.
-    style: StyleName | None = None
+    style: StyleName | Literal["auto"] = "auto"
     color: Depth | Literal["auto"] = "auto"
     background: Background | Literal["auto"] = "auto"
     charset: str = PRINTABLE
+    without: str = ""
+    unicode: bool = False
+    tint: str = "off"
     detail: int = 0
     cell_aspect: float | None = None
     mirror: bool | None = None
@@ -37,8 +40,8 @@ class Command:
     zoom: float = 1.0
     trim: bool = False
 
-    start: float = 0.0
-    end: float | None = None
+    start: Position = 0.0
+    end: Position | None = None
     frames: int | None = None
     fps: float | None = None
     loop: bool = False

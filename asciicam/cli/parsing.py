@@ -67,8 +67,9 @@ def _inputs(values: dict[str, Any]) -> tuple[list[Input], list[Path]]:
 
 def _usable(defaults: dict[str, Any], settled: set[str], command: Command) -> dict[str, Any]:
     """The defaults that the command line leaves open, and that can apply to this run."""
-    if settled & rules.WIDTHS:
-        settled |= rules.WIDTHS
+    for alternatives in (rules.WIDTHS, rules.ALPHABETS):
+        if command.given & alternatives:
+            settled |= alternatives
     unsettled = {name: value for name, value in defaults.items() if name not in settled}
     with_all = replace(command, **unsettled)
     return {name: value for name, value in unsettled.items() if rules.suits_as_default(name, with_all)}

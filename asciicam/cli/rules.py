@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from asciicam.cli.command import Command, Mode
 from asciicam.errors import UsageError
-from asciicam.options import NAME_FIELD
+from asciicam.options import NAME_FIELD, check_without
 from asciicam.outputs import formats
 from asciicam.ui.terminal import environment
 
@@ -13,7 +13,9 @@ STANDARD_OUTPUT = 1
 
 INPUTS = {"sources", "webcam", "demo", "info"}
 WIDTHS = {"cols", "size"}
-ALTERNATIVES = (INPUTS, WIDTHS, {"print", "output", "virtual_camera"})  # of each set, one at most may be given
+ALPHABETS = {"charset", "unicode"}
+# Of each set, one at most may be given.
+ALTERNATIVES = (INPUTS, WIDTHS, ALPHABETS, {"print", "output", "virtual_camera"})
 NOT_FOR_A_STILL = {"end", "fps", "volume"}
 
 
@@ -119,8 +121,12 @@ def check(command: Command) -> None:
     for name in ("fps", "height"):
         if problem := _beyond_format(name, command):
             raise UsageError(problem)
-    if command.end is not None and command.end <= command.start:
+    if type(command.end) is type(command.start) and command.end <= command.start:  # type: ignore[operator]
         raise UsageError("--end must be later than --start")
+    try:
+        check_without(command.without, command.charset)
+    except ValueError as error:
+        raise UsageError(f"--without {error}") from None
     if command.several:
         _check_several(command)
 

@@ -28,25 +28,34 @@ def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callab
 track = within(int, 1, MAX_TRACK)
 
 
-def time(text: str) -> float:
+def time(text: str) -> options.Position:
+    if text.endswith("%"):
+        return options.Percent(within(float, 0.0, 100.0)(text[:-1]))
     if not re.fullmatch(r"(\d{1,6}:){0,2}(\d{1,9}\.?\d*|\.\d+)", text):
-        raise ArgumentTypeError(f"must be seconds, M:SS or H:MM:SS, not {text}")
+        raise ArgumentTypeError(f"must be seconds, M:SS, H:MM:SS or a percentage, not {text}")
     return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
 
 
-def charset(text: str) -> str:
-    try:
-        return options.check_charset(text)
-    except ValueError as error:
-        raise ArgumentTypeError(error) from None
+def checked(check: Callable[[str], object]) -> Callable[[str], str]:
+    """Text that `check` raises no ValueError for."""
+
+    def convert(text: str) -> str:
+        try:
+            check(text)
+        except ValueError as error:
+            raise ArgumentTypeError(error) from None
+        return text
+
+    return convert
+
+
+charset = checked(options.check_charset)
+without = checked(options.check_without)
+tint = checked(lambda text: text == "off" or options.tint_colour(text))
 
 
 def output(text: str) -> Path:
-    try:
-        format_of(Path(text))
-    except ValueError as error:
-        raise ArgumentTypeError(error) from None
-    return Path(text)
+    return Path(checked(lambda name: format_of(Path(name)))(text))
 
 
 def box(text: str) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TypeAlias
 
 from asciicam.errors import Notify
-from asciicam.options import FULL_VOLUME
+from asciicam.options import FULL_VOLUME, Position
 from asciicam.playback.audio.sound_device import OutputDevice, system_device
 from asciicam.playback.audio.speaker import Speaker
 from asciicam.playback.clock import Clock
@@ -25,8 +25,9 @@ HELD_SECONDS = 0.5  # a frame that has been on show for longer is a picture that
 @dataclass(frozen=True)
 class PlayOptions:
     # For each input.
-    start: float = 0
-    end: float | None = None
+    start: Position = 0
+    end: Position | None = None
+    auto_style: bool = False  # until a style is chosen
     loop: bool = False
     audio: int | None = None  # these two count from 1, and an input that lacks the track still plays
     subs: int | None = None
@@ -51,14 +52,14 @@ class NowPlaying:
 
     def __init__(self, options: PlayOptions, worker: RenderWorker, notify: Notify) -> None:
         self.clock = Clock()
-        self.transport = Transport(_NothingYet(), self, self.clock, options.start, options.loop, options.end)
+        self.transport = Transport(_NothingYet(), self, self.clock, loop=options.loop)
         self.speaker = Speaker(self.clock, options.device, notify, options.muted, options.volume)
         self.thread: threading.Thread | None = None  # once it has a source
         self.latest: Rendered | None = None
         self.progress: float | None = None  # the share done of a slow frame
         self.failure: Exception | None = None
         self._worker = worker
-        self._slide_seconds = options.slide_seconds
+        self._options = options
         self._newest: Frame | None = None  # that the worker was given
         self._sound_end = 0.0
 
@@ -68,7 +69,8 @@ class NowPlaying:
 
     def start(self, source: Source, sound_sinks: Sequence[SoundSink], wake: Callable[[], object]) -> None:
         """Takes the source over. `wake` is called at its end, and if it fails."""
-        self.transport.load(source)
+        start, end = self._options.start, self._options.end
+        self.transport.load(source, source.time_at(start), None if end is None else source.time_at(end))
         self._sound_sinks = [self.speaker.add, *sound_sinks]
         self._wake = wake
         self._started = monotonic()
@@ -83,7 +85,7 @@ class NowPlaying:
         """Whether its last frame has been drawn, and has had its time."""
         if not self.transport.ended or self.transport.paused or not self._is_drawn(self.latest):
             return False
-        return not self.source.still or monotonic() > self._started + self._slide_seconds
+        return not self.source.still or monotonic() > self._started + self._options.slide_seconds
 
     @property
     def caption(self) -> str:

@@ -24,6 +24,7 @@ from asciicam.playback.playlist import Playlist
 from asciicam.playback.track_choices import TrackChoices
 from asciicam.playback.transport import Transport
 from asciicam.playback.worker import Draw, Rendered, RenderWorker, draw_as_asked
+from asciicam.render import styles
 from asciicam.render.renderer import Renderer
 from asciicam.render.viewport import Framing, Viewport
 from asciicam.sources.source import Source
@@ -67,6 +68,7 @@ class Player(Closable):
         self._notify_once = cache(notify)
         self._tracks = TrackChoices(notify, options.audio, options.subs)
         self._worker = RenderWorker(renderer, self, draw, options.max_fps)
+        self._auto_style = options.auto_style
         self._frames_left = options.frames or math.inf
         self._drawing_seconds: deque[float] = deque(maxlen=TIMED_FRAMES)
         self._wake: Callable[[], object] = lambda: None
@@ -183,6 +185,10 @@ class Player(Closable):
         self._worker.move(viewport)
 
     def adjust(self, **settings: Any) -> None:
+        self._auto_style &= "style" not in settings
+        if self._auto_style:
+            artwork = self._now.source.is_artwork(self.renderer.cols)
+            settings["style"] = styles.automatic(replace(self.renderer, **settings), artwork)
         self._worker.adjust(**settings)
 
     def together(self) -> AbstractContextManager[object]:
@@ -289,7 +295,10 @@ class Player(Closable):
             self._transport.speed = before.transport.speed
             self.viewport = self.viewport.changed(zoom=self.renderer.zoom, centre=self.renderer.centre)
         self._tracks.apply(source)
-        self._now.start(source, self.sound_sinks, self._wake)
+        with self.together():
+            self._now.start(source, self.sound_sinks, self._wake)
+            if self._auto_style:
+                self.adjust()
 
     def _unload(self) -> None:
         self._now.close()

@@ -43,16 +43,7 @@ class Listener(Protocol):
 class Transport:
     """One thread calls `run`. The controls may be used from any other, and only change the state."""
 
-    def __init__(
-        self,
-        source: Source,
-        listener: Listener,
-        clock: Clock,
-        start: float = 0,
-        loop: bool = False,
-        end: float | None = None,
-    ) -> None:
-        """With an `end`, what is played again is the stretch from `start` to it."""
+    def __init__(self, source: Source, listener: Listener, clock: Clock, loop: bool = False) -> None:
         self.source = source
         self.clock = clock
         self.state = State.SEEKING
@@ -61,17 +52,18 @@ class Transport:
         self.speed = 1.0
         self.lead = 0.0  # how long a frame takes to reach the screen, and so how early it is handed over
         self._listener = listener
-        self._beginning = 0 if end is None else start
-        self._stop = math.inf if end is None else end
+        self._beginning = 0.0
+        self._stop = math.inf
         self._changed = threading.Condition()
         self._controlled = False  # since the thread last looked
         self._resumed_state = State.SEEKING
         self._steps = 0  # frames still to step; negative for backwards
-        self._start = start  # of this generation
+        self._start = 0.0  # of this generation
         self._reading: Reading | None = None
         self._shown_time: float | None = None
         self._pace = Pace(clock)
-        clock.jump(start)
+        self._sought = False
+        clock.jump(0)
 
     @property
     def ended(self) -> bool:
@@ -82,11 +74,20 @@ class Transport:
         """Until the end, if the source knows its own."""
         return min(self.source.duration, self._stop) if self.source.duration else None
 
-    def load(self, source: Source) -> None:
-        """In place of a stand-in, before `run`. What the controls have asked for meanwhile holds."""
+    def load(self, source: Source, start: float = 0, end: float | None = None) -> None:
+        """In place of a stand-in, before `run`. What the controls have asked for meanwhile holds.
+
+        With an `end`, what is played again is the stretch from `start` to it.
+        """
         self.source = source
         self.loop |= source.loops
         self.speed = 1.0 if source.live else self.speed
+        if end is not None and not source.still:
+            self._beginning = start
+            self._stop = end
+        if not self._sought:
+            self._start = start
+            self.clock.jump(start)
 
     # The controls.
 
@@ -94,6 +95,7 @@ class Transport:
         with self._control():
             if self._can_seek():
                 self._steps = 0
+                self._sought = True
                 self._jump(max(0, min(time, self.duration or self._stop)))
 
     def rewind(self) -> None:

@@ -49,7 +49,7 @@ class Drawing:
         cells = self._drawn(*held, progress, turn) if held else None
         with turn("settle"):
             if cells:
-                self._cells = cells.settled(self._cells) if self._cells else cells
+                self._cells = cells.settled(self._cells, self._style.unseen_in_ink) if self._cells else cells
             assert self._cells
             return self._cells
 
@@ -93,7 +93,7 @@ class Drawing:
         choices = style.choose(prepared, np.ones(self.grid[::-1], bool) if outdated is None else outdated, progress)
         with turn("merge"):
             choices = self._choices = _merged(choices, self._choices, outdated)
-        return style.plain(choices) if style.settings.color == "none" else style.colour(choices, held)
+        return style.cells(choices, held)
 
 
 def _merged(new: Layers, old: Layers | None, cells: Array | None) -> Layers:

@@ -1,7 +1,7 @@
 """The library's interface."""
 
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
@@ -77,7 +77,7 @@ class Renderer(Settings):
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
         image = _as_image(picture)
         viewport = viewport or self.viewport
-        (cols, rows), window, *_ = viewport.framing(self, image.size)
+        (cols, rows), window, _, (width, height) = viewport.framing(self, image.size)
         grid = (cols + 1) // 2 if self.spaced else cols, rows
         planes = self._planes(image, window, grid)
         if viewport.mirror:
@@ -92,7 +92,7 @@ class Renderer(Settings):
         if self.spaced:
             cells = cells.spaced(cols)
         frame = TextFrame(cells.glyphs, cells.inks, self.color, self.background, self.cell_aspect, cells.backgrounds)
-        return frame.trimmed() if self.trim else frame
+        return frame.trimmed() if self.trim else replace(frame, picture_aspect=width / height)
 
     def reset(self) -> None:
         """Forget the frames so far, as after a seek."""
@@ -112,7 +112,7 @@ class Renderer(Settings):
         style = styles.table()[self.style]
         if self.color == "none" and style.WITHOUT_COLOUR:
             style = styles.table()[style.WITHOUT_COLOUR]
-        return style(self, self._load)
+        return style.suiting(self)(self, self._load)
 
     @property
     def seen(self) -> Array | None:
@@ -121,9 +121,9 @@ class Renderer(Settings):
         return drawing.prepared.plane if drawing and drawing.prepared else None
 
     @property
-    def network(self) -> Network:
+    def network(self) -> Network | None:
         """The one to name to the user: of the model that was asked for, if that has one for this style."""
-        return self._asked_for or self.loaded_style.classifier
+        return self._asked_for or next(iter(self.loaded_style.networks), None)
 
     @property
     def slow(self) -> bool:
@@ -134,14 +134,14 @@ class Renderer(Settings):
     def notices(self) -> list[str]:
         """Where frames are not drawn by the model or the device that was asked for."""
         notices = [network.placement.failure for network in self.loaded_style.networks if network.placement.failure]
-        return notices if self._asked_for else [*notices, self._stand_in_notice]
+        return notices if self._asked_for or self.unicode else [*notices, self._stand_in_notice]
 
     @cached_property
     def _stand_in_notice(self) -> str:
         """Worded once, since that looks at the model's files and `notices` is read for every frame."""
         few_colours = self.color in ("16", "none") and catalogue.natural_style(os.fspath(self.model)) == self.style
         wanted = f"{self.style} without full colour" if few_colours else self.style
-        return f"{self.model} does not draw {wanted}, so {self.network.name} does"
+        return f"{self.model} does not draw {wanted}, so {catalogue.COMPLETE} does"
 
     @cached_property
     def _asked_for(self) -> Network | None:

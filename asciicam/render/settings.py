@@ -1,7 +1,9 @@
 """How pictures are to be drawn."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -28,6 +30,9 @@ class Settings:
     max_rows: int | None = None  # with `cols`, a box that the picture must fit
     fill: bool = False  # cover that box, cutting off the rest
     trim: bool = False
+    unicode: bool = False  # braille or block elements, in place of the charset
+    tint: str | None = None
+    without: str = ""
 
     def __post_init__(self) -> None:
         _check_choice("style", self.style, StyleName)
@@ -37,10 +42,10 @@ class Settings:
         check_range("cols", self.cols, 1, options.MAX_COLS, whole=True)
         check_range("detail", self.detail, -options.MAX_DETAIL, options.MAX_DETAIL, whole=True)
         check_range("cell_aspect", self.cell_aspect, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)
-        try:
-            options.check_charset(self.charset)
-        except ValueError as error:
-            raise ValueError(f"charset {error}") from None
+        _check_text("charset", self.charset, options.check_charset)
+        _check_text("without", self.without, partial(options.check_without, charset=self.charset))
+        if self.tint is not None:
+            _check_text("tint", self.tint, options.tint_colour)
         if self.max_rows is not None:
             check_range("max_rows", self.max_rows, 1, options.MAX_ROWS, whole=True)
         elif self.fill:
@@ -54,6 +59,15 @@ class Settings:
 def _check_choice(name: str, value: Any, choices: Any) -> None:
     if value not in get_args(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, get_args(choices)))}, not {value!r}")
+
+
+def _check_text(name: str, value: Any, check: Callable[[str], object]) -> None:
+    try:
+        if not isinstance(value, str):
+            raise ValueError(f"must be a string, not {value!r}")
+        check(value)
+    except ValueError as error:
+        raise ValueError(f"{name} {error}") from None
 
 
 def check_range(name: str, value: Any, least: float, most: float, whole: bool = False) -> None:

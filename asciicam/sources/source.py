@@ -1,7 +1,9 @@
 """What every source provides: frames with times, and perhaps sound."""
 
 import heapq
+import math
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,7 +14,7 @@ from typing import TypeAlias, TypeVar
 from asciicam.arrays import Array, Size
 from asciicam.closable import Closable
 from asciicam.errors import AsciicamError
-from asciicam.options import MAX_PIXELS
+from asciicam.options import MAX_PIXELS, Percent, Position
 from asciicam.render.image import Image, Window
 from asciicam.sources.inputs import File
 from asciicam.sources.subtitles.subtitles import Subtitles
@@ -77,6 +79,20 @@ class Source(Closable):
         Blocks while a camera or a stream does, and holds on to it until the generator is closed.
         Raises AsciicamError if it cannot go on.
         """
+
+    def is_artwork(self, cols: int) -> bool:
+        """Whether it is a still drawing or logo. It is looked at in the size that so many columns will need."""
+        return False
+
+    def time_at(self, position: Position) -> float:
+        """In seconds. A percentage may take a read to the end. Raises AsciicamError if the duration cannot be known."""
+        if not isinstance(position, Percent):
+            return position
+        if self.duration is None and self.seekable:
+            deque(self.read(math.inf), maxlen=0)
+        if self.duration is None and not self.still:
+            raise AsciicamError(f"{self.name} does not say how long it is; give a time in place of a percentage")
+        return (self.duration or 0) * position.value / 100
 
     def choose_sound(self, index: int) -> None:
         """Raises AsciicamError if it has no such track."""

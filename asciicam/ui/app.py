@@ -97,6 +97,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self.set_interval(REFRESH_SECONDS, self.capture.record_held_frame)
         if self.controls.touring:
             self.set_interval(TOUR_SECONDS, self.controls.continue_tour)
+        if self.player.renderer.unicode and not self.output.unicode:
+            self.toggle_unicode()
         self.player.start(partial(self.call_soon, self._follow_player))
 
     def on_resize(self, event: events.Resize) -> None:
@@ -122,6 +124,11 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self._messages.dismiss()
         keys.KEYS[index].action(self)
         self._show()
+
+    def toggle_unicode(self) -> None:
+        self.player.adjust(unicode=self.output.unicode and not self.player.renderer.unicode)
+        if not self.output.unicode:
+            self._messages.say("braille and blocks need a terminal that is set to UTF-8")
 
     def turn_help(self) -> None:
         self._help.turn()

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from typing import TypeVar, get_args
 
 from asciicam.errors import Notify
-from asciicam.options import MAX_COLS, MAX_DETAIL, MAX_ROWS, MIN_COLS, PAINTING_STYLES, SHIPPED_MODELS, Depth, StyleName
+from asciicam.options import (
+    MAX_COLS,
+    MAX_DETAIL,
+    MAX_ROWS,
+    MIN_COLS,
+    PAINTING_STYLES,
+    PHOSPHORS,
+    SHIPPED_MODELS,
+    Depth,
+    StyleName,
+)
 from asciicam.playback.player import Player
 from asciicam.ui.terminal.reports import Report
 from asciicam.ui.zoom import BOTTOM, PAGE_SHARE, TOP, Zoom
@@ -35,6 +45,7 @@ class Controls:
         self._say = say
         self._depth = depth  # of the colour that can be turned on
         self._overrides = overrides  # from the command line, which overrules the terminal
+        self._tints = list(dict.fromkeys([None, *PHOSPHORS, player.renderer.tint]))
         self._models = list(dict.fromkeys([player.renderer.model, *SHIPPED_MODELS]))
 
     # The picture.
@@ -84,6 +95,11 @@ class Controls:
 
     def toggle_colour(self) -> None:
         self._player.adjust(color=self._depth if self._player.renderer.color == "none" else "none")
+
+    def next_tint(self) -> None:
+        self._player.adjust(tint=_after(self._player.renderer.tint, self._tints))
+        if self._player.renderer.color == "none":
+            self._say("a tint needs colour, which c turns on")
 
     def toggle_mirror(self) -> None:
         self._player.viewport = self._player.viewport.flipped()

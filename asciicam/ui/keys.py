@@ -27,6 +27,8 @@ class Target(Protocol):
 
     def toggle_bars(self) -> None: ...
 
+    def toggle_unicode(self) -> None: ...
+
     def turn_help(self) -> None: ...
 
     def hide_help(self) -> None: ...
@@ -82,6 +84,8 @@ PICTURE = [
     Row("w", "full width", Key("w", lambda viewer: viewer.zoom.toggle_full_width()), hint="full width"),
     Row("0", "fit the terminal", Key("0", lambda viewer: viewer.controls.fit())),
     Row("t", "next style", Key("t", lambda viewer: viewer.controls.next_style()), hint="style"),
+    Row("u", "braille or blocks", Key("u", lambda viewer: viewer.toggle_unicode())),
+    Row("g", "next tint", Key("g", lambda viewer: viewer.controls.next_tint())),
     Row("c", "colour on, off", Key("c", lambda viewer: viewer.controls.toggle_colour()), hint="colour"),
     Row(
         "up down",
@@ -93,8 +97,6 @@ PICTURE = [
     Row("e", "what the network sees", Key("e", lambda viewer: viewer.stage.toggle_edges())),
     Row("f", "mirror", Key("f", lambda viewer: viewer.controls.toggle_mirror())),
     Row("h", "hide the bars", Key("h", lambda viewer: viewer.toggle_bars())),
-    Row("s", "save this frame", Key("s", lambda viewer: viewer.capture.save_frame()), hint="save"),
-    Row("r", "record", Key("r", lambda viewer: viewer.capture.toggle_recording())),
 ]
 PLAYBACK = [
     Row("space", "pause", Key("space", lambda viewer: viewer.player.toggle_pause()), hint="pause"),
@@ -146,6 +148,8 @@ PLAYBACK = [
     ),
     Row("j", "subtitle track", Key("j", lambda viewer: viewer.player.next_subtitles())),
     Row("#", "sound track", Key("number_sign", lambda viewer: viewer.player.next_sound())),
+    Row("s", "save this frame", Key("s", lambda viewer: viewer.capture.save_frame()), hint="save"),
+    Row("r", "record", Key("r", lambda viewer: viewer.capture.toggle_recording())),
     Row("?", "this help", Key("question_mark", lambda viewer: viewer.turn_help()), hint="help"),
     Row("q", "quit", Key("q", lambda viewer: viewer.leave()), hint="quit"),
 ]

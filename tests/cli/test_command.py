@@ -8,7 +8,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 import pytest
 from PIL import Image
@@ -195,7 +195,7 @@ def test_a_style_that_paints_brings_its_colour(clip, style, tmp_path):
 
 def test_a_camera_is_asked_for_the_pixels_that_zoom_and_crop_need(monkeypatch, capfd):
     def opened(line):
-        open_source = Mock()
+        open_source = MagicMock()
         open_source.return_value.still = False
         monkeypatch.setattr(build, "open_source", open_source)
         command = parse(["--webcam", *line.split()])

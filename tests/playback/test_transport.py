@@ -15,10 +15,11 @@ from tests.support.scripted import PATIENCE, RATE, OnePicture, Scripted, until
 class Rig:
     """Listens to a transport, and checks everything that it hands over against its own account of time."""
 
-    def __init__(self, source, **options):
+    def __init__(self, source, loop=False, **options):
         self.now = 0.0
         self.source = source
-        self.transport = Transport(source, self, Clock(lambda: self.now), **options)
+        self.transport = Transport(source, self, Clock(lambda: self.now), loop)
+        self.transport.load(source, **options)
         self.shown = []  # the time of each frame
         self.steps_allowed = 0
         self.position = 0.0  # the furthest that playback can honestly have come

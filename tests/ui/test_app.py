@@ -39,7 +39,7 @@ def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, 
         ("\x1b[57412;;45u", 54, {}),
         ("\x1b[57412;129;45u\x1b[57412u\x1b[57413;129;43u", 50, {}),
         ("\x1b[57415;;61u", 55, {}),
-        ("0t", 59, {"style": "comic"}),
+        ("0tt", 59, {"style": "comic"}),
         ("t", 59, {"style": "shaded"}),
         ("t", 59, {"style": "painted"}),
         ("t\x1b[A", 59, {"detail": 1}),
@@ -47,7 +47,7 @@ def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, 
         viewer.type(typed)
         wait_for_picture(viewer, cols, **settings)
     viewer.type("\x1b[B?")
-    viewer.until("fit the terminal").type("tt")
+    viewer.until("fit the terminal").type("ttt")
     shaded = centred(Renderer(59, "shaded").render(disc()), (80, 22)).text.splitlines()
     viewer.until(lambda: viewer.picture[-1] == shaded[-1] and viewer.picture[1] == shaded[1])
     assert "fit the terminal" in viewer.text
@@ -212,7 +212,7 @@ def test_held_down_keys(terminal, clip):
 def test_any_keys_leave_it_alive(terminal, clip):
     named = ["\x1b[" + code for code in ("A", "B", "C", "D", "1;2A", "1;2B", "1;2C", "1;2D", "5~", "6~", "H")]
     # `n` would keep the test waiting for a deep network.
-    typed = [*named, *"+-zZw0tcefhsr ,.[]<>lm/*j#?"] * 4
+    typed = [*named, *"+-zZw0tugcefhsr ,.[]<>lm/*j#?"] * 4
     random.Random(0).shuffle(typed)
     viewer = terminal(clip).until("fps")
     for key in typed:

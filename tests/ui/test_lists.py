@@ -104,7 +104,9 @@ def test_an_option_that_cannot_apply_to_a_lone_still_is_a_usage_error(terminal, 
 
 
 def test_a_list_loops_and_nothing_piles_up(terminal, media):
-    viewer = terminal(*media("left.png", "short.mp4", "right.png"), "--loop").until("1/3  loop list").until("59x22")
+    viewer = (
+        terminal(*media("left.png", "short.mp4", "right.png"), "--loop").until("1/3  lines  loop list").until("59x22")
+    )
 
     def held():
         process = Path(f"/proc/{viewer.process.pid}")

@@ -66,7 +66,7 @@ def test_the_mirror_key_shows_nothing_that_a_crop_leaves_out(terminal, saved):
 
 
 def test_keys_zoom_and_pan_and_a_snapshot_keeps_what_is_shown(terminal, saved, tmp_path):
-    viewer = terminal(saved(rings()), "--zoom", 2)
+    viewer = terminal(saved(rings()), "--zoom", 2, "--style", "lines")
     shows(viewer, rings(), zoom=2)
     viewer.until("zoom 2").type(RIGHT * 9 + DOWN * 9)
     shows(viewer, rings(), zoom=2, centre=(1, 1))
@@ -156,7 +156,7 @@ def test_a_resize_keeps_the_place_and_the_scale_or_the_full_width(full_width, ar
         assert view.right - view.left == pytest.approx(1 if full_width else area[0] / 300)
 
 
-@pytest.mark.parametrize(("size", "pages"), [((74, 18), 1), ((70, 20), 1), ((67, 12), 2), ((40, 12), 3)])
+@pytest.mark.parametrize(("size", "pages"), [((74, 20), 1), ((70, 18), 1), ((67, 12), 2), ((40, 12), 3)])
 def test_a_small_terminal_shows_all_of_the_help(terminal, saved, size, pages):
     viewer = terminal(saved(rings()), size=size).until("help")
     seen = ""
@@ -194,7 +194,7 @@ def test_hidden_bars_give_their_rows_and_messages_still_show(terminal, saved):
 
 def test_a_still_is_left_on_the_screen(terminal, saved):
     viewer = terminal(saved(rings()), "--zoom", 2)
-    frame = shows(viewer, rings(), zoom=2)
+    frame = shows(viewer, rings(), zoom=2, style="glow")
     assert viewer.finish() == 0 and viewer.restored
     assert viewer.output.endswith(frame.ansi().replace("\n", "\r\n").encode())
 
@@ -205,7 +205,7 @@ def painted_cells(viewer):
 
 def test_backgrounds_stay_inside_the_picture_and_are_saved(terminal, saved, tmp_path):
     picture = {(x, y) for x in range(7, 73) for y in range(22)}
-    help_text = {(x, y) for x in range(7, 73) for y in range(3, 21)}
+    help_text = {(x, y) for x in range(7, 73) for y in range(2, 22)}
     viewer = terminal(saved(quadrants()), "--style", "painted", "--cols", 66).until("painted")
     viewer.until(lambda: painted_cells(viewer) == picture).type("?")
     viewer.until("zoom in").until(lambda: painted_cells(viewer) == picture - help_text).type("?s")
@@ -228,7 +228,7 @@ def test_height_and_font_apply_to_what_is_saved(terminal, saved, tmp_path):
 def test_the_demo_shows_the_styles_in_turn(terminal):
     script = "from asciicam import cli, ui; import asciicam.ui.app; ui.app.TOUR_SECONDS = 0.3; cli.main()"
     viewer = terminal("--demo", "--cols", 16, script=script)
-    for style in ("comic", "shaded", "painted", "lines"):
+    for style in ("comic", "shaded", "painted", "lines", "glow"):
         viewer.until(f"demo  {style}")
 
 

@@ -144,7 +144,7 @@ def _painting(fonts: tuple[Path, ...]) -> Teacher:
         below = means[..., None]
         above = 1 - below
         # Neither the ink nor the background can go beyond black or white.
-        boldest = np.float32(painted.BOLDEST / 255)
+        boldest = np.float32(painted.Painted.boldest / 255)
         lightest = np.minimum(above / (1 - coverage), below / (coverage + 1e-6)).clip(max=boldest)
         darkest = np.minimum(below / (1 - coverage), above / (coverage + 1e-6)).clip(max=boldest)
         return fitter.costs(detail[None], (-darkest, lightest)) / PAINT_NEAR_MISS

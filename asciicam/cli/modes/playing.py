@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asciicam.cli.build import open_input
+from asciicam.cli.build import open_input, wants_auto_style
 from asciicam.cli.command import Command
 from asciicam.errors import Notify
 from asciicam.options import Depth
@@ -24,6 +24,7 @@ def make_playlist(command: Command, cols: int, notify: Notify, on_failure: Notif
     options = PlayOptions(
         start=command.start,
         end=command.end,
+        auto_style=wants_auto_style(command),
         loop=command.loop and not command.several,
         max_fps=command.fps,
         frames=command.frames,

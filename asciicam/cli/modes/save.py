@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from asciicam.cli import tuning
-from asciicam.cli.build import make_renderer, open_input, piped_colour
+from asciicam.cli.build import excerpt, make_renderer, open_input, piped_colour, styled
 from asciicam.cli.command import Command
 from asciicam.cli.progress import progress_bar
 from asciicam.convert.conversion import JobProgress, check_not_read
@@ -40,12 +40,13 @@ def run(command: Command, _: object) -> int:
 def _save(command: Command, renderer: Renderer, source: Source, output: Path, progress: JobProgress) -> None:
     tuning.before_drawing()
     check_not_read(output, source, renderer, *command.files)
+    start, end = excerpt(command, source)
     save(
         Video(source),
         output,
-        renderer,
-        start=command.start,
-        end=command.end,
+        styled(command, renderer, source),
+        start=start,
+        end=end,
         frames=command.frames,
         fps=command.fps,
         loop=command.loop,

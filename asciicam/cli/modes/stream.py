@@ -1,14 +1,15 @@
 """Writing the sources to standard output, one after another."""
 
 import os
-from dataclasses import replace
+from functools import partial
 from typing import BinaryIO
 
 from asciicam.cli import tuning
-from asciicam.cli.build import make_renderer, open_input, piped_colour
+from asciicam.cli.build import excerpt, make_renderer, open_input, piped_colour, styled
 from asciicam.cli.command import Command
 from asciicam.cli.progress import progress_bar
 from asciicam.convert.conversion import Conversion, check_not_read
+from asciicam.convert.poster import Poster
 from asciicam.convert.timeline import Excerpt
 from asciicam.errors import AsciicamError, naming, report, report_once, safe_to_show
 from asciicam.options import DEFAULT_COLS, MAX_COLS
@@ -58,7 +59,7 @@ def write_each(command: Command, renderer: Renderer, output: BinaryIO) -> int:
         try:
             with open_input(command, input, renderer.cols, report) as source:
                 check_not_read(output.fileno(), source, renderer, *command.files)
-                _write(command, source, replace(renderer), pipe, wants_bar)
+                _write(command, source, styled(command, renderer, source), pipe, wants_bar)
         except AsciicamError as error:
             if pipe.broken or not command.several:
                 raise
@@ -69,9 +70,14 @@ def write_each(command: Command, renderer: Renderer, output: BinaryIO) -> int:
 
 def _write(command: Command, source: Source, renderer: Renderer, pipe: Pipe, wants_bar: bool) -> None:
     frames = 1 if command.mode == "prompt" else command.frames
-    excerpt = Excerpt(command.start, command.end, frames, command.loop, command.fps)
+    start, end = excerpt(command, source)
+    if command.mode == "prompt" and "start" not in command.given and not source.still:
+        source = poster = awaited(in_background(partial(Poster, source), "poster"))
+        start = poster.frame.time
     with TextWriter(pipe) as writer, progress_bar("Drawing", wants_bar) as progress:
         tuning.before_drawing()
-        conversion = Conversion(source, renderer, writer, excerpt, report_once, progress)
+        conversion = Conversion(
+            source, renderer, writer, Excerpt(start, end, frames, command.loop, command.fps), report_once, progress
+        )
         # Windows does not break off a write to a full pipe for Ctrl-C, so there the main thread must not be in one.
         awaited(in_background(conversion.run, "pipe", here=os.name != "nt"))

@@ -74,5 +74,5 @@ def _controls(command: Command, player: Player, messages: Messages) -> Controls:
     renderer = player.renderer
     depth = environment.colour_depth() if renderer.color == "none" else renderer.color
     overrides = Report(None if command.background == "auto" else command.background, command.cell_aspect)
-    touring = "demo" in command.given and not command.style and renderer.model == Renderer.model
+    touring = "demo" in command.given and command.style == "auto" and renderer.model == Renderer.model
     return Controls(player, messages.say, depth, overrides, fitting=not command.cols, touring=touring)

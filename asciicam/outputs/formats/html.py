@@ -15,6 +15,7 @@ from asciicam.outputs.raster.fonts import BUNDLED_FONT, advance
 from asciicam.outputs.writer import Writer
 from asciicam.render.text.ansi import SPACE
 from asciicam.render.text.frame import TextFrame
+from asciicam.render.text.shapes import BLOCKS, BRAILLE, rectangles
 
 HEAD, TAIL = Path(__file__).with_name("page.html").read_text(encoding="utf-8").split("$frames")
 PLAYER = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
@@ -64,5 +65,11 @@ class HtmlWriter(Writer[Array]):
             aspect=first.cell_aspect,
             cols=cols,
             rows=rows,
+            shapes=_shapes() if first.glyphs.itemsize > 1 else "{}",
             player=PLAYER,
         )
+
+
+def _shapes() -> str:
+    """The rectangles of each, by its code point."""
+    return json.dumps({ord(char): np.round(rectangles(char), 3).tolist() for char in BRAILLE[1:] + BLOCKS[1:]})

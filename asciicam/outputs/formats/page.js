@@ -1,8 +1,8 @@
 const SKIP_SECONDS = 5;
 const LONGEST_STEP = 0.25;  // seconds; a hidden tab waits
 const SPACE = 32;
-const [main, grounds, screen, subtitle, controls, button, slider, clock] =
-  ["main", "canvas", "pre", "#caption", "nav", "button", "input", "time"].map(name => document.querySelector(name));
+const [main, grounds, shapes, screen, subtitle, controls, button, slider, clock] =
+  ["main", "canvas", "#shapes", "pre", "#caption", "nav", "button", "input", "time"].map(name => document.querySelector(name));
 
 // A frame holds deflated planes. Unless it is a key frame, they are to be added to those of the frame before.
 function play(records, end) {
@@ -48,6 +48,7 @@ function play(records, end) {
     ",": () => step(-1),
     ".": () => step(1),
   };
+  onresize = () => cells && show(frames[shown], cells);
   onkeydown = event => {
     if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === " " && event.target === button) return;  // which clicks it
@@ -86,6 +87,7 @@ function show({ cols, rows, caption, glyphBytes }, cells) {
   const glyphs = Uint32Array.from(bytes[0], (_, at) => bytes.reduceRight((code, plane) => code << 8 | plane[at], 0));
   showText(cols, rows, glyphs, planes);
   showGrounds(cols, rows, planes.slice(3));
+  showShapes(cols, rows, glyphs, planes);
   showCaption(caption);
 }
 
@@ -99,7 +101,7 @@ function showText(cols, rows, glyphs, [red, green, blue]) {
   for (let row = 0; row < rows; row++) {
     let line = "<span>", ink;
     for (let at = row * cols; at < (row + 1) * cols; at++) {
-      const colour = `${red[at]} ${green[at]} ${blue[at]}`;
+      const colour = glyphs[at] in SHAPES ? "0 0 0 / 0" : `${red[at]} ${green[at]} ${blue[at]}`;
       if (glyphs[at] !== SPACE && colour !== ink) line += `</span><span style="color: rgb(${ink = colour})">`;
       line += `&#${glyphs[at]};`;
     }
@@ -115,6 +117,21 @@ function showGrounds(cols, rows, channels) {
   image.data.fill(255);
   channels.forEach((plane, channel) => plane.forEach((level, at) => { image.data[4 * at + channel] = level; }));
   grounds.getContext("2d").putImageData(image, 0, 0);
+}
+
+// A font's blocks and braille would leave seams, or be missing. Their text stays, unseen, so that it can be selected.
+function showShapes(cols, rows, glyphs, [red, green, blue]) {
+  shapes.hidden = !glyphs.some(glyph => glyph in SHAPES);
+  if (shapes.hidden) return;
+  const width = shapes.width = Math.round(main.clientWidth * devicePixelRatio);
+  const height = shapes.height = Math.round(main.clientHeight * devicePixelRatio);
+  const context = shapes.getContext("2d");
+  glyphs.forEach((glyph, at) => {
+    const x = share => Math.round((at % cols + share) * width / cols);
+    const y = share => Math.round((Math.floor(at / cols) + share) * height / rows);
+    context.fillStyle = `rgb(${red[at]} ${green[at]} ${blue[at]})`;
+    for (const [left, top, right, bottom] of SHAPES[glyph] ?? []) context.fillRect(x(left), y(top), x(right) - x(left), y(bottom) - y(top));
+  });
 }
 
 function showCaption(caption) {

@@ -50,8 +50,7 @@ class PixelWriter(Writer[Payload]):
 
 
 def _size_at(frame: TextFrame, height: int) -> Size:
-    cols, rows = frame.size
-    width = math.ceil(round(height * cols / rows / frame.cell_aspect, 3))
+    width = math.ceil(round(height * frame.aspect, 3))
     if width > MAX_WIDTH or width * height > MAX_PIXELS:
         raise AsciicamError(
             f"a picture {height} pixels high would be {width} wide, and the limits are {MAX_WIDTH} wide"

@@ -13,12 +13,15 @@ from asciicam.errors import printable
 from asciicam.outputs.captions import caption_band
 from asciicam.outputs.raster.fonts import BUNDLED_FONT, advance
 from asciicam.outputs.writer import FileOptions, Writer
+from asciicam.render.image import Window
+from asciicam.render.text import shapes
 from asciicam.render.text.frame import TextFrame
 
 CELL_WIDTH = 10
 BASELINE = 0.35  # ems below the middle of a row
 FONTS = "Hack, 'DejaVu Sans Mono', Menlo, 'Cascadia Mono', Consolas, 'Liberation Mono', monospace"
 OWN_FONT = "asciicam"
+WITHOUT_SHAPES = str.maketrans(dict.fromkeys(shapes.BRAILLE + shapes.BLOCKS, " "))
 
 
 class SvgWriter(Writer[bytes]):
@@ -33,7 +36,8 @@ class _Document:
     def __init__(self, frame: TextFrame, options: FileOptions) -> None:
         self._frame = frame
         self._options = options
-        self._row_height = CELL_WIDTH * frame.cell_aspect
+        cols, rows = frame.size
+        self._row_height = CELL_WIDTH * (cols / rows / frame.aspect if options.height else frame.cell_aspect)
         self._em = CELL_WIDTH / advance(options.font or BUNDLED_FONT)
 
     def elements(self, title: str) -> Iterator[str]:
@@ -49,10 +53,11 @@ class _Document:
         inks, grounds = self._frame.cell_colours()
         yield '<g shape-rendering="crispEdges">'  # or seams would show between cells
         yield from self._backgrounds(grounds)
+        yield from self._shapes(inks)
         yield "</g>"
         fonts = f"{OWN_FONT}, {FONTS}" if self._options.font else FONTS
         yield f'<g font-family="{fonts}" font-size="{self._em:.4g}">'
-        yield from map(self._row, range(rows), self._frame.text.splitlines(), inks)
+        yield from map(self._row, range(rows), self._frame.text.translate(WITHOUT_SHAPES).splitlines(), inks)
         yield from self._caption()
         yield "</g>\n</svg>"
 
@@ -63,6 +68,19 @@ class _Document:
             for colour, run in _runs(_hex(grounds[row]), painted):
                 if colour:
                     yield self._rect(run.start, row, len(run), colour)
+
+    def _shapes(self, inks: Array) -> Iterator[str]:
+        """A font's would leave seams, or be missing."""
+        for row, text in enumerate(self._frame.text.splitlines()):
+            for colour, run in _runs(_hex(inks[row]), map(shapes.rectangles, text)):
+                if colour:
+                    outlines = (self._outline(col, row, part) for col in run for part in shapes.rectangles(text[col]))
+                    yield f'<path fill="#{colour}" d="{"".join(outlines)}"/>'
+
+    def _outline(self, col: int, row: int, part: Window) -> str:
+        left, right = ((col + x) * CELL_WIDTH for x in (part.left, part.right))
+        top, bottom = ((row + y) * self._row_height for y in (part.top, part.bottom))
+        return f"M{left:g} {top:g}H{right:g}V{bottom:g}H{left:g}z"
 
     def _row(self, row: int, text: str, inks: Array) -> str:
         """Each character is given its place, so columns stay straight whatever the font's width."""

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.options import PRINTABLE
+from asciicam.render.text import shapes
 
 BUNDLED_FONT = Path(__file__).parents[2] / "fonts" / "Hack-Regular.ttf"  # ASCII only, so it is small to embed
 CAPTION_FONT = BUNDLED_FONT.with_name("Hack-Captions.ttf")  # with accents, Greek and Cyrillic
@@ -62,6 +64,8 @@ def atlas(cell: Size, font: Path = BUNDLED_FONT, characters: str = PRINTABLE) ->
 
 @lru_cache(maxsize=2048)
 def _glyph(char: str, cell: Size, font: Path) -> Array:
+    if shapes.rectangles(char):
+        return cv2.convertScaleAbs(shapes.coverage(char, cell), alpha=255)
     zoom = math.ceil(cell[0] / _DRAWN_CELL[0])
     return np.asarray(_large_glyph(char, font, zoom).resize(cell, Image.Resampling.BOX))
 

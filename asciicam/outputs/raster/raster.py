@@ -103,6 +103,8 @@ def fitted(frame: TextFrame, size: Size) -> Size:
     natural = natural_size(frame, max(1, size[0] // cols))
     if size in (natural, even(natural)):
         return natural
+    if abs(size[1] * frame.aspect - size[0]) <= ROUNDING:
+        return size
     cell_width = min(size[0] / cols, size[1] / rows / frame.cell_aspect)
     width, height = math.ceil(cols * cell_width), math.ceil(rows * cell_width * frame.cell_aspect)
     spare_width, spare_height = size[0] - width, size[1] - height

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from asciicam.arrays import Array
 from asciicam.render.image import scale
 from asciicam.render.styles import ink
 from asciicam.render.styles.lines import Lines
@@ -10,17 +11,15 @@ from asciicam.render.styles.style import Choices, Held
 from asciicam.render.text import palette
 from asciicam.render.text.cells import Cells
 
-# Colours are averaged with those nearby that are alike, which flattens a surface and keeps its border.
-FLATTENING_REACH = 2  # cells to each side, and half cells up and down
-FLATTENING_LEVELS = 70  # of difference, summed over the channels
-SATURATION = 1.25
-GAMMA = 0.75  # lifts the shadows, so that most of the picture takes the dark pen
-_LIFT = (255 * np.linspace(0, 1, 256) ** GAMMA).round().astype(np.uint8)
+SHARPENING = 0.5
+SATURATION = 1.2
+# It lifts the shadows: for the dark pen, and further for a palette, which has no dark tints.
+GAMMAS = {"truecolor": 0.85, "256": 0.75, "16": 0.85}
+_LIFTS = {depth: (255 * np.linspace(0, 1, 256) ** gamma).round().astype(np.uint8) for depth, gamma in GAMMAS.items()}
 
-DARK_PEN = (0, 0, 0)
-LIGHT_PEN = (255, 255, 255)
-DARKEST_UNDER_DARK_PEN = 90  # luma
-_PENS = np.array([DARK_PEN, LIGHT_PEN], np.uint8)
+# Black and white both have a contrast of over 4.5 with this share of white's light, so no terminal recolours a pen.
+DARKEST_UNDER_DARK_PEN = 0.179
+_PENS = np.array([(0, 0, 0), (255, 255, 255)], np.uint8)
 
 
 class Comic(Lines):
@@ -29,18 +28,20 @@ class Comic(Lines):
 
     def colour(self, choices: Choices, held: Held) -> Cells:
         assert held.colours is not None
-        flattened = cv2.bilateralFilter(held.colours, 2 * FLATTENING_REACH + 1, FLATTENING_LEVELS, FLATTENING_REACH)
-        grounds = cv2.LUT(ink.saturated(scale(flattened, held.grid), SATURATION), _LIFT)
-        if held.opacity is not None:
-            grounds = ink.faded(grounds, held.opacity, self.settings.theme.on_paper)
-        shown = grounds if self.settings.color == "truecolor" else palette.shown(grounds, self.settings.color)
-        is_dark = cv2.cvtColor(shown, cv2.COLOR_RGB2GRAY) < DARKEST_UNDER_DARK_PEN
-        cells = Cells(self._codes.take(choices.glyphs), _PENS.take(is_dark.view(np.uint8), axis=0), ink.opaque(grounds))
+        on_paper = self.settings.theme.on_paper
+        colours = scale(held.colours, held.grid)
+        inks, grounds = self._paints(colours)
         if held.opacity is None:
-            return cells
-        return ink.cleared(
-            cells, held.opacity < ink.HALF_OPAQUE, scale(held.colours, held.grid), self.settings.theme.on_paper
-        )
+            return Cells(self._codes.take(choices.glyphs), inks, ink.opaque(grounds))
+        cells = Cells(self._codes.take(choices.glyphs), inks, ink.opaque(ink.faded(grounds, held.opacity, on_paper)))
+        return ink.cleared(cells, held.opacity < ink.HALF_OPAQUE, colours, on_paper)
+
+    def _paints(self, colours: Array) -> tuple[Array, Array]:
+        """Each cell's ink and ground."""
+        grounds = cv2.LUT(ink.saturated(ink.sharpened(colours, SHARPENING), SATURATION), _LIFTS[self.settings.color])
+        shown = grounds if self.settings.color == "truecolor" else palette.shown(grounds, self.settings.color)
+        is_dark = palette.luminance(shown) < DARKEST_UNDER_DARK_PEN
+        return _PENS.take(is_dark.view(np.uint8), axis=0), grounds
 
 
 STYLE = Comic

@@ -1,11 +1,12 @@
 """The colour that each glyph is drawn in. `on_paper` means dark ink on a light background."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.options import tint_colour
 from asciicam.render.text.cells import Cells
 
 HALF_OPAQUE = 128
@@ -29,6 +30,11 @@ _LEVELS = np.arange(256)
 _ON_SCREEN = [_LEVELS, np.minimum(_LEVELS, SCREEN_MOST_SATURATION), SCREEN_DARKEST + SCREEN_SLOPE * _LEVELS]
 _ON_PAPER = [_LEVELS, np.minimum(PAPER_SATURATION * _LEVELS, 255), PAPER_DARKEST + PAPER_SLOPE * _LEVELS]
 _LEGIBLE = [(np.dstack(table) // STEPS * STEPS).astype(np.uint8) for table in (_ON_SCREEN, _ON_PAPER)]
+
+SHARPENING_REACH = 1.5  # cells across
+# In luma.
+DARKEST_TINT = 120
+PALEST_TINT_ON_PAPER = 70
 
 
 def legible(colours: Array, on_paper: bool) -> Array:
@@ -62,6 +68,41 @@ def toned(colours: Array, wanted: Array, glyph_tones: Array, on_paper: bool) -> 
     gain *= 1 - paling
     inks = relit(colours, gain, gain * grey + 255 * paling)
     return 255 - inks if on_paper else inks
+
+
+def with_luma(colours: Array, luma: Array) -> Array:
+    """Colours come from a few samples of a cell, and luma from all its pixels."""
+    error = cv2.subtract(luma, cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), dtype=cv2.CV_32F)
+    return cv2.add(colours, in_each_channel(error), dtype=cv2.CV_8U)
+
+
+def sharpened(colours: Array, amount: float) -> Array:
+    """Of cells, which have lost the edges that lay inside them."""
+    around = cv2.GaussianBlur(colours, (7, 3), sigmaX=SHARPENING_REACH, sigmaY=SHARPENING_REACH / 2)
+    return cv2.addWeighted(colours, 1 + amount, around, -amount, 0)
+
+
+def tinted(cells: Cells, tint: str, on_paper: bool) -> Cells:
+    """Of grey ones: from black to the tint on a screen, and from the tint to white on paper."""
+    assert cells.inks is not None
+    ramp = _ramp(tint, on_paper)
+    backgrounds = cells.backgrounds
+    if backgrounds is not None:
+        grounds = opaque(cv2.LUT(cv2.cvtColor(backgrounds, cv2.COLOR_RGBA2RGB), ramp))
+        backgrounds = cv2.copyTo(grounds, cv2.extractChannel(backgrounds, 3))
+    return Cells(cells.glyphs, cv2.LUT(cells.inks, ramp), backgrounds)
+
+
+@lru_cache(maxsize=8)
+def _ramp(tint: str, on_paper: bool) -> Array:
+    """A tint that would not show goes paler, or darker on paper. Neither changes its hue."""
+    colour = np.array(tint_colour(tint), float)
+    luma = _GREY[0] @ colour
+    if on_paper:
+        ends = colour * min(1, PALEST_TINT_ON_PAPER / max(luma, 1)), np.full(3, 255)
+    else:
+        ends = np.zeros(3), 255 - (255 - colour) * min(1, (255 - DARKEST_TINT) / max(255 - luma, 1))
+    return np.linspace(*ends, 256).round().astype(np.uint8)[None]
 
 
 def relit(colours: Array, gain: Array, grey: Array) -> Array:

@@ -13,6 +13,7 @@ from asciicam.render.networks.classifier import Classifier
 from asciicam.render.networks.finder import Finder
 from asciicam.render.settings import Settings
 from asciicam.render.styles import ink
+from asciicam.render.styles.alphabets import Braille, Letters
 from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
 from asciicam.render.styles.thinning import thin
 from asciicam.render.temporal.exposure import Exposure, quantiles
@@ -57,7 +58,8 @@ class Lines(Style):
 
     def __init__(self, settings: Settings, load: Loader) -> None:
         self._finder = load(Finder, finder.ROLE)
-        self._use(settings, load(Classifier, "lines"), self._finder)
+        alphabet = Braille("lines", settings) if settings.unicode else Letters(load(Classifier, "lines"), settings)
+        self._use(settings, alphabet, self._finder)
         leniency = DETAIL_STEP * settings.detail
         self._starts = _strength(STARTS - leniency)
         self._continues = _strength(CONTINUES - leniency)

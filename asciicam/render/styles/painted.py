@@ -1,17 +1,20 @@
 """Each cell has the picture's own colour, and a character, lighter or darker than its background, for the detail."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
-from asciicam.arrays import Array
+from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
 from asciicam.render.image import scale
 from asciicam.render.networks.classifier import Classifier
 from asciicam.render.settings import Settings
 from asciicam.render.styles import ink
+from asciicam.render.styles.alphabets import Alphabet, Blocks, Letters, block_masks
 from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
 from asciicam.render.text import palette
-from asciicam.render.text.cells import Cells
+from asciicam.render.text.cells import UNSEEN_IN_BACKGROUND, Cells
 
 ROLE = "painted"
 
@@ -19,7 +22,6 @@ ROLE = "painted"
 FLAT = 4  # between a cell's lightest and darkest pixels; it gets a space
 # Between an ink and its background. Fainter is not worth sending, or is lost among few colours.
 FAINTEST = {"truecolor": 6, "256": 20, "16": 40}
-BOLDEST = 170
 
 PAINTED_FROM = 200  # opacity; a thin stroke is better off as a glyph on the terminal's own background
 DETAIL_STEP = 1.15  # times the contrast
@@ -34,13 +36,17 @@ class Painted(Style):
     ROLES = (ROLE,)
     WITHOUT_COLOUR = "shaded"
     tones_in_colour = True
+    boldest = 170  # levels between an ink and its background
+
+    @classmethod
+    def suiting(cls, settings: Settings) -> type[Style]:
+        return PaintedInBlocks if settings.unicode else cls
 
     def __init__(self, settings: Settings, load: Loader) -> None:
-        self._use(settings, load(Classifier, ROLE))
-        metadata = self.classifier.metadata
-        self._stencils = np.array(metadata.stencils, np.float32) * np.float32(DETAIL_STEP**settings.detail)
-        self._coverage = np.array(metadata.tones, np.float32) / (2 if settings.spaced else 1)
-        self._densest = int(np.argmax(self._coverage * self._allowed))
+        self._use(settings, self._alphabet(settings, load))
+        self._stencils = self.alphabet.stencils * np.float32(DETAIL_STEP**settings.detail)
+        self._coverage = self.alphabet.tones / (2 if settings.spaced else 1)
+        self._densest = int(np.argmax(self._coverage * self.alphabet.allowed))
 
     def prepare(self, held: Held, lighting: Lighting) -> Prepared:
         return Prepared(held.luma)
@@ -57,26 +63,35 @@ class Painted(Style):
         contrasts = np.zeros(asked.shape, np.float32)
         contrasts[asked] = np.einsum("ij,ij->i", tiles.reshape(stencils.shape).astype(np.float32), stencils)
         visible = np.abs(contrasts) >= FAINTEST[self.settings.color]
-        return Choices(glyphs * visible, contrasts.clip(-BOLDEST, BOLDEST) * visible)
+        return Choices(glyphs * visible, contrasts.clip(-self.boldest, self.boldest) * visible)
 
     def colour(self, choices: Choices, held: Held) -> Cells:
         glyphs, contrasts = choices
         assert held.colours is not None and contrasts is not None
         on_paper = self.settings.theme.on_paper
+        colours = scale(held.colours, held.grid)
         if held.opacity is None:
-            means = _with_luma(held.colours, scale(held.luma, held.grid))
+            means = ink.with_luma(colours, scale(held.luma, held.grid))
         else:
-            means = ink.faded(held.colours, held.opacity, on_paper)
-        inks, grounds = _either_side(means, contrasts, self._coverage.take(glyphs))
-        if self.settings.color != "truecolor":
-            glyphs, inks = self._mixed(glyphs, inks, grounds)
+            means = ink.faded(colours, held.opacity, on_paper)
+        glyphs, inks, grounds = self._paints(glyphs, contrasts, means, held.colours)
         if held.opacity is None:
             return Cells(self._codes.take(glyphs), inks, ink.opaque(grounds))
         # What is opaque counts as lighter than what is not, so a darker glyph would draw the hole.
         outline = np.where(contrasts > 0, choices.glyphs, self._densest * (held.opacity >= ink.HALF_OPAQUE))
         clear = held.opacity < PAINTED_FROM
         glyphs = np.where(clear, outline, glyphs)
-        return ink.cleared(Cells(self._codes.take(glyphs), inks, ink.opaque(grounds)), clear, held.colours, on_paper)
+        return ink.cleared(Cells(self._codes.take(glyphs), inks, ink.opaque(grounds)), clear, colours, on_paper)
+
+    def _alphabet(self, settings: Settings, load: Loader) -> Alphabet:
+        return Letters(load(Classifier, ROLE), settings)
+
+    def _paints(self, glyphs: Array, contrasts: Array, means: Array, colours: Array) -> tuple[Array, Array, Array]:
+        """The glyphs, with inks and backgrounds that mix to those means."""
+        inks, grounds = _either_side(means, contrasts, self._coverage.take(glyphs))
+        if self.settings.color != "truecolor":
+            glyphs, inks = self._mixed(glyphs, inks, grounds)
+        return glyphs, inks, grounds
 
     def _mixed(self, glyphs: Array, inks: Array, grounds: Array) -> tuple[Array, Array]:
         """With few colours, each ink makes up for what its background lacks, and a flat cell needs a glyph for that."""
@@ -90,13 +105,26 @@ class Painted(Style):
         return glyphs * shows, inks
 
 
+class PaintedInBlocks(Painted):
+    """A block is large enough to have a hue of its own, so colours are taken for each quarter of a cell."""
+
+    boldest = 255
+    unseen_in_ink = UNSEEN_IN_BACKGROUND
+
+    def plane_sizes(self, grid: Size, picture: Size) -> tuple[Size, Size | None]:
+        cols, rows = grid
+        return self.geometry.pixels(grid), (2 * cols, 2 * rows)
+
+    def _alphabet(self, settings: Settings, load: Loader) -> Alphabet:
+        return Blocks(settings)
+
+    def _paints(self, glyphs: Array, contrasts: Array, means: Array, colours: Array) -> tuple[Array, Array, Array]:
+        steps = _hue_steps(colours, glyphs) + ink.in_each_channel(contrasts)
+        rise = steps * ink.in_each_channel(1 - self._coverage.take(glyphs))
+        return glyphs, cv2.add(means, rise, dtype=cv2.CV_8U), cv2.add(means, rise - steps, dtype=cv2.CV_8U)
+
+
 STYLE = Painted
-
-
-def _with_luma(colours: Array, luma: Array) -> Array:
-    """Colours come from a few samples of a cell, and luma from all its pixels."""
-    error = cv2.subtract(luma, cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), dtype=cv2.CV_32F)
-    return cv2.add(colours, ink.in_each_channel(error), dtype=cv2.CV_8U)
 
 
 def _either_side(means: Array, contrasts: Array, coverage: Array) -> tuple[Array, Array]:
@@ -110,3 +138,14 @@ def _either_side(means: Array, contrasts: Array, coverage: Array) -> tuple[Array
     # From the ink as it came out, which may have met black or white.
     fall = (inks - colours) * ink.in_each_channel(coverage / (1 - coverage))
     return inks, cv2.subtract(colours, fall, dtype=cv2.CV_8U)
+
+
+def _hue_steps(quarters: Array, blocks: Array) -> Array:
+    """How each block's colour differs from its background's, apart from brightness. `quarters` are those of cells."""
+    masks = block_masks((2, 2))
+    coverage = masks.mean(axis=1, keepdims=True)
+    weights = (masks - coverage) / np.maximum(4 * coverage * (1 - coverage), np.float32(1e-6))
+    chosen = weights.take(blocks, axis=0)
+    steps: Any = sum(chosen[..., 2 * y + x, None] * quarters[y::2, x::2] for y in (0, 1) for x in (0, 1))
+    hues: Array = steps - ink.in_each_channel(cv2.cvtColor(steps, cv2.COLOR_RGB2GRAY))
+    return hues

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from asciicam.arrays import Array
+from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
 from asciicam.render.image import scale, shrink
 from asciicam.render.networks.classifier import Classifier
+from asciicam.render.networks.tiles import Geometry
 from asciicam.render.settings import Settings
 from asciicam.render.styles import ink
+from asciicam.render.styles.alphabets import Braille, Letters
 from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
 from asciicam.render.temporal.exposure import Exposure, quantiles
 from asciicam.render.text.cells import Cells
@@ -22,6 +24,7 @@ BLACK_SLACK = 0.04  # of the range, by which these may wander before they are fo
 RANGE_SLACK = 0.06
 
 # Tone
+SHADED_CELL = Geometry((4, 8), (0, 0))  # the curves are for this many pixels, which is more than braille has dots
 DETAIL_STEP = 1.3  # times the sharpening
 LIGHTING_REACH = 32  # parts of the picture's width, over one of which its lighting is averaged
 DIMMING = 0.4  # of highlights, beside the lifting of shadows; more would flatten the picture
@@ -55,17 +58,23 @@ class Shaded(Style):
         # Sixteen colours have too few levels to carry tone, so there the glyphs carry it alone.
         # A one-colour network can draw in colour, but a colour one has no tones without it.
         roles = ("shaded-colour", "shaded") if settings.color in ("truecolor", "256") else ("shaded",)
-        self._use(settings, load(Classifier, *roles))
+        alphabet = Braille(roles[0], settings) if settings.unicode else Letters(load(Classifier, *roles), settings)
+        self._use(settings, alphabet)
         self.inverts = settings.theme.on_paper
-        self._glyph_tones = np.maximum(np.array(self.classifier.metadata.tones, np.float32), SPACES_TONE)
+        self._glyph_tones = np.maximum(alphabet.tones, np.float32(SPACES_TONE))
         self.tones_in_colour = len(self._glyph_tones) > 0
+
+    def plane_sizes(self, grid: Size, picture: Size) -> tuple[Size, Size | None]:
+        luma, colours = super().plane_sizes(grid, picture)
+        return (SHADED_CELL.pixels(grid) if self.settings.unicode else luma), colours
 
     def meter(self, held: Held, exposure: Exposure) -> Lighting:
         return _black_and_range(shrink(held.luma, 4), exposure)
 
     def prepare(self, held: Held, lighting: Lighting) -> Prepared:
         black, span = lighting
-        return Prepared(_shade(held.luma, black, span, CURVES[self.classifier.role], self.settings.detail))
+        tones = _shade(held.luma, black, span, CURVES[self.alphabet.role], self.settings.detail)
+        return Prepared(scale(tones, self.geometry.pixels(held.grid)) if self.settings.unicode else tones)
 
     def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
         if held.motion >= CALM:

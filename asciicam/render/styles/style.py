@@ -8,12 +8,13 @@ import numpy as np
 from asciicam import options
 from asciicam.arrays import Array, Size
 from asciicam.inference.batches import Progress
-from asciicam.render.networks.classifier import Classifier
 from asciicam.render.networks.network import Network
 from asciicam.render.settings import Settings
+from asciicam.render.styles import ink
+from asciicam.render.styles.alphabets import Alphabet
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.temporal.letterbox import Box
-from asciicam.render.text.cells import Cells
+from asciicam.render.text.cells import UNSEEN_IN_INK, Cells
 
 Loaded = TypeVar("Loaded", bound=Network)
 Lighting: TypeAlias = tuple[float, ...]  # what a style has measured of the exposure
@@ -44,7 +45,7 @@ class Prepared(NamedTuple):
 class Choices(NamedTuple):
     """One of each for each cell."""
 
-    glyphs: Array  # indices into the network's characters
+    glyphs: Array  # indices into the alphabet
     strengths: Array | None = None  # how strongly they are to be inked, if the style varies that
 
 
@@ -57,19 +58,23 @@ class Style(ABC):
 
     networks: list[Network]  # all that it runs
     inverts = False  # its ink stands for the picture's darkness
+    unseen_in_ink = UNSEEN_IN_INK
     tones_in_colour = False  # its glyphs alone would lose part of the picture
+
+    @classmethod
+    def suiting(cls, settings: Settings) -> "type[Style]":
+        """Itself, or its variant for those settings."""
+        return cls
 
     @abstractmethod
     def __init__(self, settings: Settings, load: Loader) -> None: ...
 
-    def _use(self, settings: Settings, classifier: Classifier, *others: Network) -> None:
-        characters = classifier.metadata.characters
+    def _use(self, settings: Settings, alphabet: Alphabet, *networks: Network) -> None:
         self.settings = settings
-        self.classifier = classifier
-        self.networks = [classifier, *others]
-        self.geometry = classifier.metadata.geometry
-        self._codes = np.frombuffer(characters.encode(), np.uint8)
-        self._allowed = np.array([char in settings.charset + " " for char in characters], np.float32)
+        self.alphabet = alphabet
+        self.networks = [*filter(None, [alphabet.network]), *networks]
+        self.geometry = alphabet.geometry
+        self._codes = alphabet.codes
 
     def plane_sizes(self, grid: Size, picture: Size) -> tuple[Size, Size | None]:
         """Of the luma and the colours that it works from, for a picture of that size: whole pixels to a cell."""
@@ -93,14 +98,24 @@ class Style(ABC):
     @abstractmethod
     def colour(self, choices: Choices, held: Held) -> Cells: ...
 
-    def plain(self, choices: Choices) -> Cells:
-        return Cells(self._codes.take(choices.glyphs))
+    def cells(self, choices: Choices, held: Held) -> Cells:
+        """With as much colour as the settings ask for."""
+        if self.settings.color == "none":
+            return Cells(self._codes.take(choices.glyphs))
+        if self.settings.tint is None:
+            return self.colour(choices, held)
+        assert held.colours is not None
+        in_grey = self.colour(choices, held._replace(colours=ink.saturated(held.colours, 0)))
+        return self._tinted(in_grey, self.settings.tint)
+
+    def _tinted(self, cells: Cells, tint: str) -> Cells:
+        return ink.tinted(cells, tint, self.settings.theme.on_paper)
 
     def _classify(self, tiles: Array, asked: Array, progress: Progress) -> Array:
         """A glyph for each asked cell, given their tiles, and a space for the rest."""
         glyphs = np.zeros(asked.shape, np.intp)
         if len(tiles):
-            glyphs[asked] = self.classifier.classify(tiles, self._allowed, asked.size, progress)
+            glyphs[asked] = self.alphabet.pick(tiles, asked, progress)
         return glyphs
 
     def _classify_marked(self, plane: Array, cells: Array, progress: Progress) -> Array:

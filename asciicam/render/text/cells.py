@@ -7,7 +7,7 @@ import cv2
 from asciicam.arrays import Array
 from asciicam.render.text.ansi import SPACE
 
-# Levels by which a colour may be off unseen. Ink covers a fifth of a cell at most, so it may be off by more.
+# Levels by which a colour may be off unseen. A letter covers a fifth of a cell at most, so it may be off by more.
 UNSEEN_IN_INK = 8
 UNSEEN_IN_BACKGROUND = 2
 
@@ -19,12 +19,12 @@ class Cells(NamedTuple):
     inks: Array | None = None
     backgrounds: Array | None = None
 
-    def settled(self, shown: "Cells") -> "Cells":
+    def settled(self, shown: "Cells", unseen_in_ink: int) -> "Cells":
         """With the colours that are on show wherever the change is too small to see, so that it is not sent."""
         inks, backgrounds = self.inks, self.backgrounds
         if inks is not None and shown.inks is not None:
             # A new glyph is sent in any case, and its own ink is the likelier to be its neighbour's.
-            kept = _alike(inks, shown.inks, UNSEEN_IN_INK) * (self.glyphs == shown.glyphs)
+            kept = _alike(inks, shown.inks, unseen_in_ink) * (self.glyphs == shown.glyphs)
             inks = cv2.copyTo(shown.inks, kept, inks.copy())
         if backgrounds is not None and shown.backgrounds is not None:
             kept = _alike(backgrounds, shown.backgrounds, UNSEEN_IN_BACKGROUND)

@@ -8,14 +8,16 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.options import PRINTABLE, Background, Depth
+from asciicam.options import PRINTABLE, Background, Depth, Rgb
 from asciicam.render.text import ansi, palette
 from asciicam.render.text.ansi import SPACE, Paints
-from asciicam.render.text.theme import THEMES, Rgb, Theme
+from asciicam.render.text.theme import THEMES, Theme
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderableType
     from rich.measure import Measurement
+
+MOST_STRETCH = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class TextFrame:
     # uint8 RGBA, (rows, cols, 4). Alpha is 255, or all four are 0 where the terminal's own background stays.
     backgrounds: Array | None = None
     ragged: bool = False  # its rows end at their last mark
+    picture_aspect: float | None = None  # the width over the height of what it shows, which whole rows only come near
     caption: str = ""  # plain text for an output to lay over it
 
     @property
@@ -48,6 +51,14 @@ class TextFrame:
     def ansi(self) -> str:
         """The same rows, with colour codes."""
         return ansi.encode_rows(self._written_glyphs(self.marked), self.paints)
+
+    @property
+    def aspect(self) -> float:
+        """The width over the height to show it at: the picture's own, unless that would distort the characters."""
+        cols, rows = self.size
+        of_cells = cols / rows / self.cell_aspect
+        is_near = self.picture_aspect and abs(self.picture_aspect / of_cells - 1) < MOST_STRETCH
+        return self.picture_aspect if self.picture_aspect and is_near else of_cells
 
     @property
     def theme(self) -> Theme:

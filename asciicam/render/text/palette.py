@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 
 from asciicam.arrays import Array
@@ -19,8 +20,28 @@ PALETTE = np.vstack(
     ]
 ).astype(np.uint8)
 
-# Brightness, red against green, and blue against yellow: a wrong hue shows more than a wrong tone.
-_OPPONENTS = np.array([[0.3, 0.59, 0.11], [0.7, -0.7, 0], [-0.25, -0.25, 0.5]], np.float32).T
+_SIGNAL = np.linspace(0, 1, 256, dtype=np.float32)
+_LIGHT = np.where(_SIGNAL <= 0.04045, _SIGNAL / 12.92, ((_SIGNAL + 0.055) / 1.055) ** 2.4)  # of each level of sRGB
+_LUMINANCE = np.array([[0.2126, 0.7152, 0.0722]], np.float32)
+# Björn Ottosson's Oklab, in which equal distances look equal: light to the eye's cones, and those to L, a and b.
+_CONES = np.array([(0.41222, 0.53633, 0.05145), (0.21190, 0.68070, 0.10740), (0.08830, 0.28172, 0.62998)], np.float32)
+_OKLAB = np.array(
+    [(0.21045, 0.79362, -0.00407), (1.97800, -2.42859, 0.45059), (0.02590, 0.78277, -0.80868)], np.float32
+)
+
+# Beside an error in lightness. A wrong hue shows most.
+CHROMA_WEIGHT = 1.5
+HUE_WEIGHT = 4.0
+# Skin of every tone has these hues and chromas, and would rather be too light or too dark than grey, green or maroon.
+SKIN_HUES = (-20, 0, 70, 80)  # degrees, where it begins, is sure, and ends
+SKIN_CHROMAS = (0.012, 0.025, 0.115, 0.13)
+SKIN_LIGHTNESS = (0.3, 0.4)  # the palette has no skin that is nearly so dark
+OFF_SKIN = 0.13  # the distance that a colour which is none of them is taken to have
+
+
+def luminance(colours: Array) -> Array:
+    """Of RGB: the share of white's light."""
+    return cv2.transform(cv2.LUT(colours, _LIGHT), _LUMINANCE)
 
 
 def nearest(colours: Array, depth: Depth) -> Array:
@@ -39,8 +60,28 @@ def shown(colours: Array, depth: Depth) -> Array:
 def _lookup(depth: Depth) -> Array:
     # Themes redefine the first 16, so a terminal with 256 colours uses only the others.
     first, last = (0, 16) if depth == "16" else (16, 256)
-    wanted = (np.indices((32, 32, 32), np.float32).reshape(3, -1).T * (255 / 31)) @ _OPPONENTS
-    offered = PALETTE[first:last] @ _OPPONENTS
-    distances = (offered**2).sum(axis=1) - 2 * wanted @ offered.T
-    table: Array = (distances.argmin(axis=1) + first).astype(np.uint8)
+    levels = np.linspace(0, 255, 32).round().astype(np.uint8)
+    lightness, a, b, chroma, skin = _appearance(levels[np.indices((32, 32, 32)).reshape(3, -1).T])
+    their_lightness, their_a, their_b, their_chroma, their_skin = _appearance(PALETTE[first:last])
+    # A difference in hue is what is left of that in a and b without that in chroma. Each square is multiplied out,
+    # so that one product of matrices compares all colours.
+    terms = [
+        (np.ones_like(a), their_lightness**2 + CHROMA_WEIGHT * their_chroma**2),
+        (-2 * lightness, their_lightness),
+        (-2 * HUE_WEIGHT * a, their_a),
+        (-2 * HUE_WEIGHT * b, their_b),
+        (2 * (HUE_WEIGHT - CHROMA_WEIGHT) * chroma, their_chroma),
+        (OFF_SKIN**2 * skin, their_skin < 0.5),
+    ]
+    ours, theirs = (np.array(side, np.float32) for side in zip(*terms, strict=True))
+    table: Array = ((ours.T @ theirs).argmin(axis=1) + first).astype(np.uint8)
     return table.reshape(32, 32, 32)
+
+
+def _appearance(colours: Array) -> tuple[Array, ...]:
+    """Oklab's L, a, b and chroma, and how like skin each is, from 0 to 1."""
+    lightness, a, b = _OKLAB @ np.cbrt(_CONES @ _LIGHT[colours].T)
+    chroma = np.hypot(a, b)
+    plateau = [0, 1, 1, 0]
+    skin = np.interp(np.degrees(np.arctan2(b, a)), SKIN_HUES, plateau) * np.interp(chroma, SKIN_CHROMAS, plateau)
+    return lightness, a, b, chroma, skin * np.interp(lightness, SKIN_LIGHTNESS, [0, 1])

@@ -1,10 +1,8 @@
 """What a picture is seen on. The styles, the outputs and the viewer all take their colours from here."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from asciicam.options import Background
-
-Rgb: TypeAlias = tuple[int, int, int]
+from asciicam.options import Background, Rgb
 
 
 class Theme(NamedTuple):

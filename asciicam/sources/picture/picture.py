@@ -16,6 +16,7 @@ from asciicam.sources.closing import ReleasingSource
 from asciicam.sources.io.content import Content
 from asciicam.sources.io.local import open_local
 from asciicam.sources.picture import repair
+from asciicam.sources.picture.artwork import looks_drawn
 from asciicam.sources.picture.decode import (
     HEADER_BYTES,
     Unidentified,
@@ -27,7 +28,7 @@ from asciicam.sources.picture.decode import (
 )
 from asciicam.sources.picture.photo import Photo, open_jpeg, zoomable
 from asciicam.sources.probe import Kind
-from asciicam.sources.source import Frame, Items, Source, check_size, from_time, too_large
+from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items, Source, check_size, from_time, too_large
 
 ANIMATED = ("Gif", "Png", "WebP", "Avif")  # the further frames of other formats are pages or previews
 PAGED = ("Tiff", "Heif")
@@ -43,6 +44,12 @@ class StillSource(Source):
     def __init__(self, image: Shown, name: str) -> None:
         self.name = name
         self.image = image
+        self._artwork: bool | None = None
+
+    def is_artwork(self, cols: int) -> bool:
+        if self._artwork is None:
+            self._artwork = looks_drawn(self.image, cols * PIXELS_PER_COLUMN)
+        return self._artwork
 
     def read(self, start: float = 0.0, sound: bool = False) -> Items:
         yield Frame(self.image, 0, 1)

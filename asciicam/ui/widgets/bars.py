@@ -9,7 +9,7 @@ from textual import events
 from textual.widget import Widget
 
 from asciicam.errors import printable
-from asciicam.options import DEFAULT_STYLE, FULL_VOLUME
+from asciicam.options import FULL_VOLUME
 from asciicam.outputs.captions import caption_lines
 from asciicam.playback.player import Player, Status
 from asciicam.playback.worker import Rendered
@@ -92,7 +92,9 @@ class StatusBar(Bar):
             "failed": status.failed,
             "opening...": self._player.latest is None and status.progress is None and not status.failed,
             f"drawing {status.progress or 0:.0%}": status.progress is not None,
-            settings.style: self._controls.touring or settings.style != DEFAULT_STYLE,
+            settings.style: True,
+            "unicode": settings.unicode,
+            printable(settings.tint or ""): settings.tint is not None,
             f"zoom {round(zoom, 1):g}": zoom != 1,
             f"{scrolled or 0:.0%} down": scrolled is not None and not moving,
             "end": moving and status.ended,
@@ -114,7 +116,7 @@ class StatusBar(Bar):
         if frame_rate and not (status.still or status.paused or status.ended):
             facts.append(f"{frame_rate:.0f} fps" if frame_rate >= WHOLE_RATES_FROM else f"{frame_rate:.2g} fps")
         network = latest.renderer.network
-        return [*facts, printable(Path(network.name).name), network.device]
+        return [*facts, printable(Path(network.name).name), network.device] if network else facts
 
 
 class HintBar(Bar):

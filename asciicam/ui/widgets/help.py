@@ -11,7 +11,7 @@ from textual.widgets import Static
 from asciicam.render.text.theme import Theme
 from asciicam.ui import keys
 
-ROOMY = Size(74, 18)  # the panel with its padding
+ROOMY = Size(74, max(len(keys.PICTURE), len(keys.PLAYBACK)) + 4)  # the panel with its padding
 TWO_COLUMNS_NEED = 67  # without it
 BORDER_ROWS = 2
 

@@ -120,7 +120,7 @@ def test_with_no_terminal_it_sends_the_real_camera_unmirrored_until_a_signal(sys
 
 def test_what_is_sent_is_exactly_the_drawing_of_the_unmirrored_picture(system):
     assert system.run("--webcam", "--frames", 1, "--height", 360, "--cols", 64).returncode == 0
-    drawing = Renderer(cols=64, max_rows=18, fill=True).render(scene())
+    drawing = Renderer(cols=64, style="glow", max_rows=18, fill=True).render(scene())
     assert drawing.text.count("/") > 3 * drawing.text.count("\\")
     assert np.array_equal(system.sent()[1], raster.yuv420p(drawing, (640, 360), matrix=raster.BT601))
 

@@ -25,7 +25,7 @@ from tests.support.systems import WINDOWS, posix_only
 
 
 def saved(source, path, *options):
-    done = asciicam(source, "--cols", 40, "-o", path, *options)
+    done = asciicam(source, "--cols", 40, "--style", "lines", "-o", path, *options)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     return path
 

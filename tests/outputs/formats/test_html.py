@@ -1,5 +1,6 @@
 """The saved page and the saved SVG, in a real browser."""
 
+from asciicam.render.text import shapes
 from dataclasses import replace
 
 import cv2
@@ -83,8 +84,11 @@ def test_a_caption_is_text_and_goes_with_its_frame(browser, tmp_path):
 
 
 @pytest.mark.parametrize(("suffix", "selector"), [(".html", "pre"), (".svg", "svg")])
-def test_the_browser_draws_what_the_png_has(browser, tmp_path, suffix, selector):
+@pytest.mark.parametrize("unicode", [False, True])
+def test_the_browser_draws_what_the_png_has(browser, tmp_path, suffix, selector, unicode):
     frame = random_frame(1, cols=40, rows=12, depth="256")
+    if unicode:
+        frame = replace(frame, glyphs=shapes.code_points(shapes.BLOCKS + shapes.BRAILLE[::3])[frame.glyphs - 32])
     browser.open(written(tmp_path / f"a{suffix}", [frame]))
     if suffix == ".html":
         shows(browser, frame)

@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from asciicam import AsciicamError, Renderer, Video, save
+from asciicam import AsciicamError, Renderer, TextFrame, Video, save
 from asciicam.convert.timeline import Excerpt, timeline
 from asciicam.outputs.files import saving
 from asciicam.outputs.formats import FORMATS
@@ -281,3 +281,13 @@ def test_a_movie_is_the_same_bytes_on_one_core(clip, tmp_path, suffix):
     for name, options in [("a", {}), ("b", one_core)]:
         asciicam(clip, "--cols", 60, "--frames", 12, "-o", tmp_path / f"{name}{suffix}", **options)
     assert (tmp_path / f"a{suffix}").read_bytes() == (tmp_path / f"b{suffix}").read_bytes()
+
+
+@pytest.mark.parametrize("suffix", [*PIXEL_FORMATS, ".svg"])
+@pytest.mark.parametrize("height", [None, 250])
+def test_shapes_are_drawn_without_a_font_or_seams(tmp_path, suffix, height):
+    glyphs = np.array([list(map(ord, row)) for row in ("▄▄▄▄⣿ ", "████  ", "▛▀▀▜  ")], np.uint32)
+    [picture] = pictures_in(written((tmp_path / "a").with_suffix(suffix), [TextFrame(glyphs)], height=height))
+    cells = cv2.resize(picture.astype(np.uint8), (60, 60), interpolation=cv2.INTER_AREA)[..., 1]
+    assert cells[12:48, 2:38].min() > 215 and cells[:8, :38].max() < 20 and cells[52:, 7:33].max() < 20
+    assert 50 < cells[:20, 40:50].mean() < 120

@@ -132,7 +132,7 @@ def test_standard_input(tmp_path, terminal):
     path = write_clip(tmp_path / "a.mkv", [disc(100 + n) for n in range(20)])
     assert asciicam("-", input=path.read_bytes()).stdout == asciicam(path).stdout
     with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
-        viewer = terminal("-", stdin=cat.stdout).until("standard input  end")
+        viewer = terminal("-", stdin=cat.stdout).until("standard input  glow  end")
         viewer.type("?")
         assert viewer.until("next network").finish() == 0
 

@@ -1,0 +1,34 @@
+"""Line art in light ink, over the picture at half its brightness."""
+
+import cv2
+import numpy as np
+
+from asciicam.arrays import Array
+from asciicam.render.styles import ink
+from asciicam.render.styles.comic import SHARPENING, Comic
+from asciicam.render.text.cells import Cells
+
+SATURATION = 1.2  # a dim colour looks duller
+# White ink has a contrast of 4.5 with this grey. Over a lighter one, VS Code's terminal would turn it black.
+BRIGHTEST_GROUND = 116
+GAMMA = 0.9  # keeps the shadows apart
+_DIMMED = (BRIGHTEST_GROUND * np.linspace(0, 1, 256) ** GAMMA).round().astype(np.uint8)
+# Of white in an ink. Over greys, the inks have all the colour that there is.
+PALING = {"truecolor": 0.6, "256": 0.15, "16": 0}
+
+
+class Glow(Comic):
+    def _tinted(self, cells: Cells, tint: str) -> Cells:
+        tinted = super()._tinted(cells, tint)
+        return tinted if self.settings.color == "truecolor" else tinted._replace(backgrounds=cells.backgrounds)
+
+    def _paints(self, colours: Array) -> tuple[Array, Array]:
+        depth = self.settings.color
+        # Short of full colour, a terminal has no dark tints.
+        saturation = SATURATION if depth == "truecolor" else 0
+        grounds = cv2.LUT(ink.saturated(ink.sharpened(colours, SHARPENING), saturation), _DIMMED)
+        inks = cv2.convertScaleAbs(ink.legible(colours, False), alpha=1 - PALING[depth], beta=255 * PALING[depth])
+        return inks, grounds
+
+
+STYLE = Glow

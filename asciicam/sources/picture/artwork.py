@@ -1,0 +1,39 @@
+"""Telling a drawing or a logo from a photograph."""
+
+import cv2
+import numpy as np
+
+from asciicam.render.image import Image
+
+MIN_SIDE, MAX_SIDE = 200, 800  # pixels, at which it is looked at
+CLEAR_SHARE = 0.25  # of a picture that is transparent; more than rounded corners and shadows take
+GROUND_LEVELS = 9  # over which a ground may vary, as paper does in a scan
+GROUND_SHARE = 0.5
+# A photo may have a plain ground too. What stands on it then is broad and shaded, and not strokes or flat colour.
+BROAD = np.ones((7, 7), np.uint8)
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+FLAT_LEVELS = 3
+MOST_SHADED = 0.15  # of what stands on the ground
+# An engraving is shaded, but in black on paper.
+PAPER = 200
+GREY_LEVELS = 24  # between a colour's channels
+MOST_COLOURED = 0.01
+
+
+def looks_drawn(image: Image, width: int) -> bool:
+    """Whether it is mostly transparent, or is strokes and flat colours on a ground of one tone."""
+    width = min(max(width, MIN_SIDE), MAX_SIDE)
+    height = min(max(round(width * image.size[1] / image.size[0]), 1), MAX_SIDE)
+    luma, colours, alpha = image.planes((width, height), (width // 4, max(1, height // 4)))
+    if alpha is not None and np.mean(alpha < 128) > CLEAR_SHARE:
+        return True
+    counts = np.convolve(cv2.calcHist([luma], [0], None, [256], [0, 256]).ravel(), np.ones(GROUND_LEVELS), "same")
+    ground = int(counts.argmax())
+    if counts[ground] < GROUND_SHARE * luma.size:
+        return False
+    assert colours is not None
+    if ground > PAPER and np.mean(np.ptp(colours, axis=2) > GREY_LEVELS) < MOST_COLOURED:
+        return True
+    figure = (np.abs(luma.astype(int) - ground) > GROUND_LEVELS).view(np.uint8)
+    shaded = (cv2.erode(figure, BROAD) > 0) & (cv2.morphologyEx(luma, cv2.MORPH_GRADIENT, NEIGHBOURS) > FLAT_LEVELS)
+    return bool(shaded.sum() <= MOST_SHADED * figure.sum())
