@@ -133,13 +133,14 @@ def _outlined_by_people(folder: Path) -> Iterator[tuple[Path, Array]]:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.quality", description=__doc__)
     parser.add_argument("--model", default="compact")
+    parser.add_argument("--unicode", action="store_true")
     parser.add_argument("--fonts", type=Path, nargs="+", default=fonts.MONOSPACE, metavar="FILE")
     parser.add_argument("--bsds", type=Path, metavar="DIR", help="BSDS500, whose validation split is scored")
     parser.add_argument("--clips", type=Path, nargs="+", default=[], metavar="FILE", help="from a fixed camera")
     tables = ("strokes", "shading", "steadiness")
     parser.add_argument("--only", nargs="*", choices=tables, default=tables)
     args = parser.parse_args()
-    renderer = Renderer(color="none", model=args.model)
+    renderer = Renderer(color="none", model=args.model, unicode=args.unicode)
 
     rows = itertools.chain(
         [human_contours(renderer, args.bsds)] if args.bsds else [],

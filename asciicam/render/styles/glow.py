@@ -14,7 +14,7 @@ BRIGHTEST_GROUND = 116
 GAMMA = 0.9  # keeps the shadows apart
 _DIMMED = (BRIGHTEST_GROUND * np.linspace(0, 1, 256) ** GAMMA).round().astype(np.uint8)
 # Of white in an ink. Over greys, the inks have all the colour that there is.
-PALING = {"truecolor": 0.6, "256": 0.15, "16": 0}
+PALING = {"truecolor": 0.6, "256": 0.3, "16": 0}
 
 
 class Glow(Comic):

@@ -1,6 +1,5 @@
 """The saved page and the saved SVG, in a real browser."""
 
-from asciicam.render.text import shapes
 from dataclasses import replace
 
 import cv2
@@ -9,6 +8,7 @@ import pytest
 
 from asciicam import TextFrame
 from asciicam.outputs.raster.raster import rasterise
+from asciicam.render.text import shapes
 from tests.support.browser import CHROMIUM, Browser
 from tests.support.drawn import lettered, random_frame, written
 from tests.support.scripted import until
