@@ -30,6 +30,10 @@ class AsciicamError(Exception):
         super().__init__(redact(message))
 
 
+class NoNetworks(AsciicamError):
+    """Those that find people cannot be fetched, or cannot be run."""
+
+
 class UsageError(AsciicamError):
     """The command's options ask for what cannot be done."""
 
@@ -61,6 +65,13 @@ def naming(source: str, message: str) -> str:
         return message
     last_part = re.split(r"[/\\]", name)[-1]
     return name + message.removeprefix(last_part) if message.startswith(f"{last_part} ") else f"{name}: {message}"
+
+
+def log_notice(message: str) -> None:
+    """Where a notice goes unless the caller says otherwise."""
+    import logging
+
+    logging.getLogger("asciicam").warning(redact(message))
 
 
 def report(message: str, program: str = "asciicam") -> None:

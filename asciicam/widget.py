@@ -17,8 +17,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from asciicam.arrays import Array
-from asciicam.convert.reader import log_notice
-from asciicam.errors import AsciicamError, Notify, printable
+from asciicam.errors import AsciicamError, Notify, log_notice, printable
 from asciicam.options import MAX_COLS, MAX_ROWS, Background
 from asciicam.outputs.screen import centred
 from asciicam.playback.now_playing import PlayOptions
@@ -150,7 +149,9 @@ class AsciiVideo(Widget):
         self._show_latest()
 
     def _make_player(self, renderer: Renderer) -> Player:
-        return Player(Playlist([self._input], self._open, self._fail), renderer, self._on_notice, self._options)
+        player = Player(Playlist([self._input], self._open, self._fail), renderer, self._on_notice, self._options)
+        player.lookout.on_failure = player.fail
+        return player
 
     def _open(self, input: Input) -> Source:
         return open_source(input, self._on_notice, cols=self._camera_cols, reconnect=True)

@@ -13,6 +13,7 @@ TABLES = {
     "columns": library.by_columns,
     "players": viewer.beside_players,
     "waits": viewer.waits,
+    "people": viewer.with_people,
     "piping": jobs.piping,
     "cores": jobs.on_cores,
     "saving": jobs.saving,

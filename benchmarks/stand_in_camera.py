@@ -71,7 +71,7 @@ if __name__ == "__main__":
 
     from skimage import data
 
-    photo = cv2.resize(data.coffee(), (1280, 720))
-    pictures = cycle([photo[::-1].copy(), photo])
+    photo = cv2.resize(data.astronaut()[:288], (1280, 720))
+    pictures = cycle([photo[:, ::-1].copy(), photo])
     StandInCamera(lambda _: next(pictures), SLOW_PERIOD).install()
     cli.main()

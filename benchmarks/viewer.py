@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from itertools import product
 from statistics import median
 
 from benchmarks.footage import Footage
@@ -63,14 +64,34 @@ def waits(footage: Footage) -> Iterator[list[str]]:
     ours, bare = (min(times) for times in zip(*starts, strict=True))
     yield ["Start to first picture", f"{ours:.2f} s, {ours / bare:.2f} times a bare import"]
 
-    with Watched([sys.executable, "-m", "benchmarks.stand_in_camera", "--webcam"]) as viewer:
+    yield ["A 720p frame from a stand-in camera to its bytes", f"{1000 * _camera_delay():.0f} ms"]
+
+
+def with_people(footage: Footage) -> Iterator[list[str]]:
+    """Both clips should be of people."""
+    both = ["--follow", "--cutout"]
+    yield ["Viewer", "Terminal", "Without", "With both", "Added"]
+    clips = {"Moving": footage} | ({"Seated": Footage(footage.seated)} if footage.seated else {})
+    for (title, source), size in product(clips.items(), [(80, 24), (200, 58)]):
+        command: list[object] = [ASCIICAM, source.clip((640, 480), 30, 10), "--loop"]
+        rounds = [[_steady_usage(each, size).cpu_share for each in (command, [*command, *both])] for _ in range(ROUNDS)]
+        without, watched = map(median, zip(*rounds, strict=True))
+        shares = [f"{share:.2f}" for share in (without, watched, watched - without)]
+        yield [f"{title}: CPU share", f"{size[0]}x{size[1]}", *shares]
+    without, watched = _camera_delay(), _camera_delay(*both)
+    delays = [f"{1000 * delay:.0f} ms" for delay in (without, watched, watched - without)]
+    yield ["From a stand-in camera to its bytes", "200x58", *delays]
+
+
+def _camera_delay(*options: str) -> float:
+    with Watched([sys.executable, "-m", "benchmarks.stand_in_camera", "--webcam", *options]) as viewer:
         viewer.seconds_to_frame()
         delays = []
         for _ in range(15):
             viewer.read(SLOW_PERIOD / 2)
             viewer.seconds_to_frame()
             delays.append(time.monotonic() % SLOW_PERIOD)
-        yield ["A 720p frame from a stand-in camera to its bytes", f"{1000 * median(delays):.0f} ms"]
+    return median(delays)
 
 
 def seconds(command: list[object]) -> float:

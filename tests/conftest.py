@@ -4,6 +4,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from asciicam.people import download
 from asciicam.signals import STOP_SIGNALS
 from tests.support import media
 from tests.support.systems import WINDOWS
@@ -35,6 +36,13 @@ def clip(tmp_path_factory):
 @pytest.fixture(scope="session")
 def beeps(tmp_path_factory):
     return media.flash_and_beep(tmp_path_factory.mktemp("media") / "beeps.mp4", 4)
+
+
+@pytest.fixture(scope="session")
+def networks():
+    """The folder of those that find people. The first run on a machine fetches them."""
+    download.ensure(print)
+    return download.folder()
 
 
 @pytest.fixture

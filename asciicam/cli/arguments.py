@@ -114,6 +114,8 @@ def _add_framing_options(parser: Parser) -> None:
     add("--fill", action=SWITCH, help="cover the box or the terminal, cutting off the rest")
     add("--crop", type=values.crop, metavar="WxH+X+Y", help="in pixels of the picture as shown")
     add("--zoom", type=within(float, 1, options.MAX_ZOOM), metavar="Z", help="enlarge about the centre")
+    add("--follow", action=SWITCH, help="frame the faces, and draw their expressions")
+    add("--cutout", action=SWITCH, help="leave out all but the people")
     add("--trim", action=SWITCH, help="no blank margins, no trailing spaces")
 
 

@@ -7,7 +7,8 @@ from functools import partial
 
 from asciicam.cli import rules
 from asciicam.cli.command import Command
-from asciicam.errors import AsciicamError, Notify
+from asciicam.cli.progress import progress_bar
+from asciicam.errors import AsciicamError, Notify, report
 from asciicam.options import DEFAULT_COLS, DEFAULT_STYLE, PAINTING_STYLES, Background, Depth, StyleName
 from asciicam.outputs.formats import format_of
 from asciicam.render import styles
@@ -20,6 +21,7 @@ from asciicam.threads import awaited, in_background
 from asciicam.ui.terminal import environment
 
 CROPPED_CAMERA_WIDTH = 640  # of the mode that fills DEFAULT_COLS
+FOLLOWING_ZOOM = 2  # about what a face at a desk gets
 WIDE_COLS_PER_ROW = 32 / 9  # of a 16:9 picture, in cells twice as high as wide
 
 
@@ -48,8 +50,15 @@ def make_renderer(
         unicode=command.unicode,
         tint=None if command.tint == "off" else command.tint,
         without=command.without,
+        follow=command.follow,
+        cutout=command.cutout,
     )
     renderer.loaded_style  # noqa: B018 - a bad model is refused before anything starts
+    if renderer.watches_people and command.mode not in ("viewer", "info"):  # the viewer plays on meanwhile
+        from asciicam.people import download
+
+        with progress_bar("Fetching") as progress:
+            download.ensure(report, progress)
     return renderer
 
 
@@ -73,6 +82,8 @@ def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Sou
         audio=command.audio,
     )
     enlargement = command.zoom * (CROPPED_CAMERA_WIDTH / command.crop[0] if command.crop else 1)
+    if command.follow and not command.crop:
+        enlargement = max(enlargement, FOLLOWING_ZOOM)
     source.want_width(math.ceil(cols * PIXELS_PER_COLUMN * enlargement))
     with ExitStack() as held:
         held.enter_context(source)

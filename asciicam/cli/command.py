@@ -38,6 +38,8 @@ class Command:
     fill: bool = False
     crop: tuple[int, int, int, int] | None = None
     zoom: float = 1.0
+    follow: bool = False
+    cutout: bool = False
     trim: bool = False
 
     start: Position = 0.0
@@ -55,7 +57,7 @@ class Command:
     force: bool = False
     height: int | None = None
     font: Path | None = None
-    transparent: bool = False
+    transparent: bool | None = None
 
     @property
     def several(self) -> bool:

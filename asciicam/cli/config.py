@@ -14,7 +14,7 @@ MAX_BYTES = 100_000
 # The other options say what to do in one run, or suit one source only.
 KEYS = (
     *("style", "color", "background", "charset", "detail", "cell-aspect", "mirror", "spaced", "model", "device"),
-    *("unicode", "tint", "without"),
+    *("unicode", "tint", "without", "follow", "cutout"),
     *("cols", "size", "fill", "zoom", "trim", "fps", "loop", "mute", "volume", "subs", "height", "font", "transparent"),
 )
 

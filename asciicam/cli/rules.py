@@ -75,6 +75,8 @@ RULES = {
     "size": Rule(_drawing, "a source"),
     "crop": Rule(_drawing, "a source"),
     "zoom": Rule(_drawing, "a source"),
+    "follow": Rule(_drawing, "a source"),
+    "cutout": Rule(_drawing, "a source"),
     "fill": Rule(_has_box, "a box: a terminal, the virtual camera or --size"),
     "trim": Rule(_may_change_size, f"--print, pipes and {_suffixes(_takes_any_size)}"),
     "end": _by_format("end", ("viewer",), "the viewer, pipes and "),

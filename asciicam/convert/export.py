@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from asciicam.convert.conversion import Conversion, JobProgress, check_not_read
-from asciicam.convert.reader import Video, log_notice, open_video
+from asciicam.convert.reader import Video, open_video
 from asciicam.convert.timeline import Excerpt
-from asciicam.errors import Notify
+from asciicam.errors import Notify, log_notice
 from asciicam.outputs.files import saving
 from asciicam.outputs.formats import check_options, format_of
 from asciicam.outputs.writer import FileOptions
@@ -29,7 +29,7 @@ def save(
     fps: float | None = None,
     height: int | None = None,
     font: str | os.PathLike[str] | None = None,
-    transparent: bool = False,
+    transparent: bool | None = None,
     mute: bool = False,
     force: bool = False,
     progress: JobProgress = lambda _: None,
@@ -43,6 +43,8 @@ def save(
     format = format_of(path)
     check_options(path.suffix, fps=fps, height=height, font=font, transparent=transparent)
     excerpt = Excerpt(start, end, frames if format.moving else 1, loop, fps)
+    if transparent is None:
+        transparent = bool(renderer and renderer.cutout) and "transparent" in format.options
     options = FileOptions(height and int(height), None if font is None else Path(font), transparent).checked()
     sound = format.sound and not mute
     # A copy, so that the file owes nothing to what the caller's renderer has seen.

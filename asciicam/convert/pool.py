@@ -98,7 +98,7 @@ class Pool(Closable):
         try:
             if self._closed:
                 raise CancelledError
-            picture = None if shot.repeat else self._renderer.render(shot.image, progress, place.turn)
+            picture = None if shot.repeat else self._renderer.render(shot, progress, place.turn)
             with place.turn("repeat"):
                 picture = picture or self._picture
                 self._picture = picture

@@ -1,13 +1,12 @@
 """`asciicam.open`: a file, a URL or a camera, as frames."""
 
-import logging
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from functools import partial
 
 from asciicam.closable import Closable
-from asciicam.errors import AsciicamError, Notify, redact
+from asciicam.errors import AsciicamError, Notify, log_notice
 from asciicam.options import DEFAULT_COLS
 from asciicam.sources.inputs import PathOrUrl, named
 from asciicam.sources.opening import Subs, close_opened, open_source
@@ -15,11 +14,6 @@ from asciicam.sources.source import Frame, Source
 from asciicam.threads import awaited, in_background, read_ahead
 
 READ_AHEAD = 1  # frames
-
-
-def log_notice(message: str) -> None:
-    """Where a notice goes unless the caller says otherwise."""
-    logging.getLogger("asciicam").warning(redact(message))
 
 
 class Video(Closable):

@@ -12,8 +12,9 @@ from asciicam.options import FULL_VOLUME, Position
 from asciicam.playback.audio.sound_device import OutputDevice, system_device
 from asciicam.playback.audio.speaker import Speaker
 from asciicam.playback.clock import Clock
+from asciicam.playback.task import Rendered
 from asciicam.playback.transport import State, Transport
-from asciicam.playback.worker import Rendered, RenderWorker
+from asciicam.playback.worker import RenderWorker
 from asciicam.sources.source import Frame, Items, Sound, Source
 from asciicam.threads import spawn
 

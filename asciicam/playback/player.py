@@ -19,14 +19,17 @@ from typing import Any, NamedTuple
 from asciicam.arrays import Size
 from asciicam.closable import Closable
 from asciicam.errors import AsciicamError, Notify
+from asciicam.playback.lookout import Lookout
 from asciicam.playback.now_playing import NowPlaying, PlayOptions, SoundSink
 from asciicam.playback.playlist import Playlist
+from asciicam.playback.task import Draw, Rendered, draw_as_asked
 from asciicam.playback.track_choices import TrackChoices
 from asciicam.playback.transport import Transport
-from asciicam.playback.worker import Draw, Rendered, RenderWorker, draw_as_asked
+from asciicam.playback.worker import RenderWorker
 from asciicam.render import styles
 from asciicam.render.renderer import Renderer
 from asciicam.render.viewport import Framing, Viewport
+from asciicam.sources.inputs import CameraInput
 from asciicam.sources.source import Source
 from asciicam.threads import spawn
 
@@ -41,6 +44,7 @@ class Status(NamedTuple):
     failed: bool
     progress: float | None  # the share done of a slow frame
     still: bool
+    camera: bool
     time: float
     duration: float | None
     paused: bool
@@ -67,7 +71,9 @@ class Player(Closable):
         self._options = options
         self._notify_once = cache(notify)
         self._tracks = TrackChoices(notify, options.audio, options.subs)
-        self._worker = RenderWorker(renderer, self, draw, options.max_fps)
+        self.lookout = Lookout(notify)
+        self._worker = RenderWorker(renderer, self, self.lookout, draw, options.max_fps)
+        self.lookout.on_ready = self._worker.redraw
         self._auto_style = options.auto_style
         self._frames_left = options.frames or math.inf
         self._drawing_seconds: deque[float] = deque(maxlen=TIMED_FRAMES)
@@ -108,6 +114,10 @@ class Player(Closable):
         """After `update`, whether the list has come to its end."""
         return not self._playlist.opening and (self._playlist.has_failed or self._now.played_out)
 
+    def fail(self, error: Exception) -> None:
+        """Give the present input up, from any thread."""
+        self._now.fail(error)
+
     def stop(self) -> None:
         """Any thread may call it, and it does not wait."""
         self._transport.close()
@@ -117,6 +127,7 @@ class Player(Closable):
         self.stop()
         self._playlist.close()
         self._now.close()
+        self.lookout.close()
         for thread in filter(None, (self._thread, self._now.thread)):
             thread.join(timeout)
 
@@ -137,6 +148,7 @@ class Player(Closable):
             failed=playlist.has_failed,
             progress=self._now.progress,
             still=source.still,
+            camera=isinstance(playlist.inputs[playlist.position], CameraInput),
             time=transport.clock.time,
             duration=transport.duration,
             paused=transport.paused,
@@ -259,7 +271,7 @@ class Player(Closable):
         now = self._now
         if rendered.source is not now.source:
             return
-        if not (now.latest and rendered.follows(now.latest)):
+        if not (now.latest and rendered.continues(now.latest)):
             rendered.ask_for_pixels()
         now.latest = rendered
         now.progress = None
@@ -293,7 +305,7 @@ class Player(Closable):
             options = replace(self._options, muted=before.speaker.muted, volume=before.speaker.volume)
             self._now = NowPlaying(options, self._worker, self._notify_once)
             self._transport.speed = before.transport.speed
-            self.viewport = self.viewport.changed(zoom=self.renderer.zoom, centre=self.renderer.centre)
+            self.viewport = self.viewport.changed(zoom=self.renderer.zoom, centre=self.renderer.centre, follows=True)
         self._tracks.apply(source)
         with self.together():
             self._now.start(source, self.sound_sinks, self._wake)

@@ -1,62 +1,17 @@
 """Renders the newest frame on its own thread. Frames that arrive meanwhile are dropped."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import monotonic
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
-from asciicam.arrays import Array, Size
-from asciicam.inference.batches import Progress
+from asciicam.arrays import Size
 from asciicam.options import MAX_ROWS
+from asciicam.playback.lookout import Lookout
+from asciicam.playback.task import Draw, Rendered, Task
 from asciicam.render.renderer import Renderer
-from asciicam.render.text.frame import TextFrame
-from asciicam.render.viewport import Framing, Viewport
-from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Source
-
-
-@dataclass(frozen=True)
-class Task:
-    """A frame, and how it is to be drawn."""
-
-    source: Source
-    frame: Frame
-    generation: int  # frames of the same one are on one timeline
-    renderer: Renderer  # with the box that fits
-    wanted_cols: int  # whether or not they fit
-    viewport: Viewport
-    afresh: bool  # it is to owe nothing to the frames before
-
-    @property
-    def framing(self) -> Framing:
-        return self.viewport.framing(self.renderer, self.frame.image.size)
-
-    def follows(self, other: "Task") -> bool:
-        """Whether only the frame differs."""
-        return (self.generation, self.renderer, self.viewport) == (other.generation, other.renderer, other.viewport)
-
-    def ask_for_pixels(self, cols_across: float = 0) -> None:
-        """So that a camera shows more as it is zoomed. Something else may need `cols_across` the whole picture."""
-        if self.viewport.crop is None:  # which is in pixels, and in another mode would show another part
-            (cols, _), window, *_ = self.framing
-            self.source.want_width(round(PIXELS_PER_COLUMN * max(cols_across, cols / (window.right - window.left))))
-
-
-@dataclass(frozen=True)
-class Rendered(Task):
-    text: TextFrame
-    seen: Array | None  # what the network saw
-    seconds: float  # that it took
-    redraw: bool  # the same frame as last time
-
-
-Draw: TypeAlias = Callable[[Task, Progress], TextFrame]
-
-
-def draw_as_asked(task: Task, progress: Progress) -> TextFrame:
-    if task.afresh:
-        task.renderer.reset()
-    return task.renderer.render(task.frame.image, progress, viewport=task.viewport)
+from asciicam.render.viewport import Viewport
+from asciicam.sources.source import Frame, Source
 
 
 class Client(Protocol):
@@ -84,13 +39,16 @@ class _Outdated(Exception):
 class RenderWorker:
     """One thread calls `run`. The other methods return at once."""
 
-    def __init__(self, renderer: Renderer, client: Client, draw: Draw, max_fps: float | None = None) -> None:
+    def __init__(
+        self, renderer: Renderer, client: Client, lookout: Lookout, draw: Draw, max_fps: float | None = None
+    ) -> None:
         self.renderer = renderer  # the settings that are wanted
         self.boxed = renderer  # the same, with their box cut down to the area
         self.viewport = renderer.viewport
         self.area: Size = (0, 0)
         self.lock = threading.Condition()  # no frame is begun while it is held
         self._client = client
+        self._lookout = lookout
         self._draw = draw
         self._period = 1 / max_fps if max_fps else 0.0
         self._next_turn = 0.0  # when another frame may be drawn
@@ -107,7 +65,7 @@ class RenderWorker:
             cols = min(self.area[0], self.renderer.cols)
             rows = min(self.area[1], self.renderer.max_rows or MAX_ROWS)
             self.boxed = replace(self.renderer, cols=max(1, cols), max_rows=max(1, rows))
-            self._redraw()
+            self.redraw()
 
     def resize(self, area: Size) -> None:
         """Use as much of the renderer's box as fits in `area`. Nothing is drawn in an empty one."""
@@ -120,7 +78,7 @@ class RenderWorker:
         with self.lock:
             if viewport != self.viewport:
                 self.viewport = viewport
-                self._redraw()
+                self.redraw()
 
     def submit(self, source: Source, frame: Frame, generation: int) -> None:
         with self.lock:
@@ -132,7 +90,12 @@ class RenderWorker:
         """Nothing is drawn again until there is another frame."""
         with self.lock:
             self._newest = None
-            self._redraw()
+            self.redraw()
+
+    def redraw(self) -> None:
+        with self.lock:
+            self._new_settings = True
+            self.lock.notify()
 
     def close(self) -> None:
         with self.lock:
@@ -149,10 +112,6 @@ class RenderWorker:
             except Exception as error:
                 self._client.on_failure(task.source, error)
 
-    def _redraw(self) -> None:
-        self._new_settings = True
-        self.lock.notify()
-
     def _next_task(self) -> Task | None:
         """Wait for something to draw. None once closed."""
         with self.lock:
@@ -167,7 +126,7 @@ class RenderWorker:
             # With no frames to come, an exposure that was kept would never catch up with a new viewport.
             moved = self._last is not None and self._last.viewport != self.viewport
             afresh = self._is_sought() or (moved and self._client.stands_still())
-            return Task(*self._newest, self.boxed, self.renderer.cols, self.viewport, afresh)
+            return Task(*self._newest, self.boxed, self.renderer.cols, self.viewport, afresh, None)
 
     def _wait_for_turn(self) -> None:
         """Newer frames may come meanwhile. What the user has asked for does not wait."""
@@ -189,12 +148,13 @@ class RenderWorker:
         if task.renderer.slow:
             self._client.on_progress(0)
         started = monotonic()
-        text = self._draw(task, self._progress)
+        watched = self._lookout.see(task)
+        text = self._draw(watched, self._progress)
         seconds = monotonic() - started
         redraw = self._last is not None and self._last.frame is task.frame
         self._last = task
         self._client.on_rendered(
-            Rendered(**vars(task), text=text, seen=task.renderer.seen, seconds=seconds, redraw=redraw)
+            Rendered(**vars(watched), text=text, seen=task.renderer.seen, seconds=seconds, redraw=redraw)
         )
 
     def _progress(self, share: float) -> None:

@@ -1,21 +1,25 @@
 """The state of a run of frames, and the steps that each goes through: hold still, prepare, choose, colour."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
+from asciicam.image import Planes, scale
 from asciicam.inference.batches import Progress
-from asciicam.render.image import Planes, scale
 from asciicam.render.styles.style import Choices, Held, Lighting, Prepared, Style
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.temporal.letterbox import Box, Letterbox, blackened
 from asciicam.render.temporal.steady import Steady, with_cells
 from asciicam.render.text.cells import Cells
 
+if TYPE_CHECKING:
+    from asciicam.people.expression import Face
+
+BESIDE = np.ones((1, 3), np.uint8)
 DARKEST_OPAQUE = 64  # nothing opaque is as empty as a transparent ground, so that a black drawing shows on black
 
 Layers = TypeVar("Layers", Prepared, Choices)
@@ -42,10 +46,11 @@ class Drawing:
         self.prepared: Prepared | None = None  # what the glyphs were chosen for
         self._choices: Choices | None = None
         self._cells: Cells | None = None
+        self._features: object = []  # of the faces that those show
 
-    def draw(self, planes: Planes, progress: Progress, turn: Turn) -> Cells:
+    def draw(self, planes: Planes, faces: Sequence["Face"], progress: Progress, turn: Turn) -> Cells:
         with turn("hold"):
-            held = self._hold(planes)
+            held = self._hold(planes, faces)
         cells = self._drawn(*held, progress, turn) if held else None
         with turn("settle"):
             if cells:
@@ -53,7 +58,7 @@ class Drawing:
             assert self._cells
             return self._cells
 
-    def _hold(self, planes: Planes) -> tuple[Held, Lighting, bool] | None:
+    def _hold(self, planes: Planes, faces: Sequence["Face"]) -> tuple[Held, Lighting, bool] | None:
         """The held picture, its lighting, and whether that has changed. None if all is as it was."""
         alpha = planes.alpha if planes.alpha is not None and planes.alpha.min() < 255 else None
         luma, between_bars = self._ink_amount(planes.luma, alpha)
@@ -64,10 +69,12 @@ class Drawing:
             self._steady.update(luma, planes.colours)
             self.exposure.pace(self._steady.motion)
         steady = self._steady
-        if self.exposure.settled and not steady.changed.any():
+        features = [(face.points.tobytes(), face.expression) for face in faces]
+        if self.exposure.settled and not steady.changed.any() and features == self._features:
             return None
+        self._features = features
         opacity = None if alpha is None else scale(alpha, self.grid)
-        held = Held(steady.luma, steady.colours, opacity, self.grid, between_bars, steady.changed, steady.motion)
+        held = Held(steady.luma, steady.colours, opacity, self.grid, between_bars, steady.changed, steady.motion, faces)
         return held, self._style.meter(held, self.exposure), self.exposure.moved
 
     def _ink_amount(self, luma: Array, alpha: Array | None) -> tuple[Array, Box | None]:
@@ -93,7 +100,13 @@ class Drawing:
         choices = style.choose(prepared, np.ones(self.grid[::-1], bool) if outdated is None else outdated, progress)
         with turn("merge"):
             choices = self._choices = _merged(choices, self._choices, outdated)
-        return style.cells(choices, held)
+        if held.faces:
+            choices = style.with_features(choices, held, progress)
+        cells = style.cells(choices, held)
+        if style.settings.cutout and held.opacity is not None:
+            # Whatever a style has kept or made up, it stays within a cell of the people.
+            return cells.within(cv2.dilate(held.opacity, BESIDE) > 0)
+        return cells
 
 
 def _merged(new: Layers, old: Layers | None, cells: Array | None) -> Layers:

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from asciicam.arrays import Array
-from asciicam.render.image import ArrayImage
+from asciicam.image import ArrayImage
 
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform

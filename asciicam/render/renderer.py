@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import cv2
 import numpy as np
@@ -12,16 +12,21 @@ from numpy.typing import ArrayLike
 from asciicam import options
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
+from asciicam.image import ArrayImage, Image, Planes, Window
 from asciicam.inference.batches import Progress, unheard
 from asciicam.render import catalogue, styles
 from asciicam.render.drawing import Drawing, Turn, alone
-from asciicam.render.image import ArrayImage, Image, Planes, Window
 from asciicam.render.networks.network import Network
 from asciicam.render.settings import Settings
 from asciicam.render.styles.style import Loaded, Style
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.text.frame import TextFrame
 from asciicam.render.viewport import Crop, Viewport
+
+if TYPE_CHECKING:
+    from asciicam.people.expression import Face
+    from asciicam.people.watcher import People
+    from asciicam.render.subject import Subject
 
 
 class HasImage(Protocol):
@@ -45,6 +50,7 @@ class _Memory:
     drawing: Drawing | None = None
     layout: object = None  # the sizes that it works at
     viewport: Viewport | None = None
+    subject: "Subject | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,20 +78,40 @@ class Renderer(Settings):
         object.__setattr__(self, "viewport", Viewport(self.crop, self.mirror, self.zoom, self.centre))
 
     def render(
-        self, picture: Picture, progress: Progress = unheard, turn: Turn = alone, viewport: Viewport | None = None
+        self,
+        picture: Picture,
+        progress: Progress = unheard,
+        turn: Turn = alone,
+        viewport: Viewport | None = None,
+        people: "People | None" = None,
     ) -> TextFrame:
-        """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done."""
+        """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done.
+
+        A caller that gives the `people` has framed them too.
+        """
         image = _as_image(picture)
         viewport = viewport or self.viewport
+        if self.watches_people and people is None:
+            with turn("watch"):
+                people, viewport = self._subject().find(image, getattr(picture, "time", None), self, viewport)
         (cols, rows), window, _, (width, height) = viewport.framing(self, image.size)
         grid = (cols + 1) // 2 if self.spaced else cols, rows
         planes = self._planes(image, window, grid)
+        faces: list[Face] = []
+        if people is not None:
+            from asciicam.render import subject
+
+            if self.follow:
+                planes = subject.exposed(planes, people.gain)
+                faces = subject.on_grid(people.faces, image.size, window, grid, viewport.mirror)
+            if self.cutout:
+                planes = subject.cut_out(planes, people, window)
         if viewport.mirror:
             planes = planes.map(lambda plane: cv2.flip(plane, 1))
         with turn("layout"):
             drawing = self._drawing(grid, planes, viewport)
         try:
-            cells = drawing.draw(planes, progress, turn)
+            cells = drawing.draw(planes, faces, progress, turn)
         except BaseException:
             self.reset()  # it has taken in a frame that it did not draw
             raise
@@ -97,6 +123,8 @@ class Renderer(Settings):
     def reset(self) -> None:
         """Forget the frames so far, as after a seek."""
         self._memory.drawing = None
+        if self._memory.subject:
+            self._memory.subject.reset()
 
     def draws_like(self, other: "Renderer") -> bool:
         """Whether all their settings are the same."""
@@ -146,6 +174,12 @@ class Renderer(Settings):
     @cached_property
     def _asked_for(self) -> Network | None:
         return catalogue.first_from(os.fspath(self.model), self.loaded_style.networks)
+
+    def _subject(self) -> "Subject":
+        from asciicam.render.subject import Subject
+
+        self._memory.subject = self._memory.subject or Subject()
+        return self._memory.subject
 
     def _load(self, kind: type[Loaded], *roles: str) -> Loaded:
         network = catalogue.load(os.fspath(self.model), roles, self.device)

@@ -33,6 +33,8 @@ class Settings:
     unicode: bool = False  # braille or block elements, in place of the charset
     tint: str | None = None
     without: str = ""
+    follow: bool = False  # frame the faces, expose for them, and draw their features
+    cutout: bool = False  # leave out all but the people
 
     def __post_init__(self) -> None:
         _check_choice("style", self.style, StyleName)
@@ -50,6 +52,10 @@ class Settings:
             check_range("max_rows", self.max_rows, 1, options.MAX_ROWS, whole=True)
         elif self.fill:
             raise ValueError("fill needs max_rows, the height of the box to fill")
+
+    @property
+    def watches_people(self) -> bool:
+        return self.follow or self.cutout
 
     @property
     def theme(self) -> Theme:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 from asciicam import options
 from asciicam.arrays import Size
 from asciicam.errors import AsciicamError
-from asciicam.render.image import WHOLE, Window
+from asciicam.image import WHOLE, Window
 from asciicam.render.settings import Settings, check_range
 
 Crop: TypeAlias = tuple[int, int, int, int]  # width, height, left and top, in pixels of the picture as shown
@@ -29,6 +29,7 @@ class Viewport:
     mirror: bool = False
     zoom: float = 1.0
     centre: tuple[float, float] = (0.5, 0.5)  # of the part that shows, in shares of the width and the height
+    follows: bool = True  # faces, if the settings ask for that; it is off once it has been moved by hand
     crop_from_right: bool = False  # the mirror has changed since the crop was given
 
     def __post_init__(self) -> None:
@@ -49,6 +50,10 @@ class Viewport:
         """The same part, the other way round."""
         x, y = self.centre
         return self.changed(mirror=not self.mirror, centre=(1 - x, y))
+
+    def area(self, picture: Size) -> Window:
+        """All that it could ever show, before any mirroring."""
+        return self._cropped(picture).flipped() if self.mirror else self._cropped(picture)
 
     def framing(self, settings: Settings, picture: Size) -> Framing:
         """The cropped picture is fitted to the box, and enlarged by the zoom. What overhangs the box is cut off."""

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
-from asciicam.render.image import Planes
+from asciicam.image import Planes
 
 # Primaries.
 BT709 = 1  # which sRGB shares

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window
+from asciicam.image import WHOLE, ArrayImage, Image, Planes, Window
 from asciicam.sources.source import Frame, Items, Source, from_time
 
 RATE, SECONDS = 30, 12

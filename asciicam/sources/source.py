@@ -14,8 +14,8 @@ from typing import TypeAlias, TypeVar
 from asciicam.arrays import Array, Size
 from asciicam.closable import Closable
 from asciicam.errors import AsciicamError
+from asciicam.image import Image, Window
 from asciicam.options import MAX_PIXELS, Percent, Position
-from asciicam.render.image import Image, Window
 from asciicam.sources.inputs import File
 from asciicam.sources.subtitles.subtitles import Subtitles
 from asciicam.sources.tracks import Track, check_track

@@ -13,7 +13,7 @@ from textual.binding import BindingType
 
 from asciicam.playback.player import Player
 from asciicam.playback.sinks.capture import Capture
-from asciicam.playback.worker import Rendered
+from asciicam.playback.task import Rendered
 from asciicam.signals import STOP_SIGNALS, exit_status
 from asciicam.ui import keys
 from asciicam.ui.controls import Controls
@@ -157,7 +157,7 @@ class Viewer(TerminalApp, inherit_bindings=False):
         self._last_frame = latest
         if self.player.over:
             self.leave()
-        elif latest and before and latest is not before and latest.follows(before):
+        elif latest and before and latest is not before and latest.continues(before):
             self._painter.update()  # the bars can wait for their timer
         else:
             self._show()

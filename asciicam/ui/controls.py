@@ -104,6 +104,18 @@ class Controls:
     def toggle_mirror(self) -> None:
         self._player.viewport = self._player.viewport.flipped()
 
+    def toggle_follow(self) -> None:
+        """After a move by hand, it follows again."""
+        player = self._player
+        follow = not (player.renderer.follow and player.viewport.follows)
+        with player.together():
+            player.adjust(follow=follow)
+            if follow:
+                self.zoom.reset()
+
+    def toggle_cutout(self) -> None:
+        self._player.adjust(cutout=not self._player.renderer.cutout)
+
     # Playing.
 
     def turn(self, direction: int) -> None:

@@ -84,6 +84,8 @@ PICTURE = [
     Row("w", "full width", Key("w", lambda viewer: viewer.zoom.toggle_full_width()), hint="full width"),
     Row("0", "fit the terminal", Key("0", lambda viewer: viewer.controls.fit())),
     Row("t", "next style", Key("t", lambda viewer: viewer.controls.next_style()), hint="style"),
+    Row("p", "follow faces", Key("p", lambda viewer: viewer.controls.toggle_follow()), hint="follow"),
+    Row("b", "leave the room out", Key("b", lambda viewer: viewer.controls.toggle_cutout()), hint="cutout"),
     Row("u", "braille or blocks", Key("u", lambda viewer: viewer.toggle_unicode())),
     Row("g", "next tint", Key("g", lambda viewer: viewer.controls.next_tint())),
     Row("c", "colour on, off", Key("c", lambda viewer: viewer.controls.toggle_colour()), hint="colour"),

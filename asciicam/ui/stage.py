@@ -8,7 +8,7 @@ import numpy as np
 from asciicam.arrays import Array, Size
 from asciicam.outputs.screen import BLANK
 from asciicam.playback.player import Player
-from asciicam.playback.worker import Rendered
+from asciicam.playback.task import Rendered
 from asciicam.render.networks.tiles import Geometry
 from asciicam.render.text import shapes
 from asciicam.render.text.frame import TextFrame

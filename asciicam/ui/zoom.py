@@ -35,7 +35,8 @@ class Zoom:
     @property
     def sliver(self) -> bool:
         """Whether the picture takes so little of the width that `w` is worth a hint."""
-        return self._player.latest is not None and self._zoom < SLIVER * self._full_width()
+        latest = self._player.latest
+        return latest is not None and not latest.is_following and self._zoom < SLIVER * self._full_width()
 
     @property
     def scrolled(self) -> float | None:
@@ -51,7 +52,7 @@ class Zoom:
 
     def reset(self) -> None:
         self.leave_full_width()
-        self._look_at(np.array([0.5, 0.5]), zoom=1.0)
+        self._look_at(np.array([0.5, 0.5]), zoom=1.0, follows=True)
 
     @contextmanager
     def steady(self, keep_scale: bool = False) -> Iterator[None]:
@@ -71,7 +72,7 @@ class Zoom:
 
     def step(self, factor: float, pointer: Cell | None = None) -> None:
         """What is under the pointer, or in the middle, stays there."""
-        if self._player.latest is None:
+        if not self._take_over():
             return
         zoom = self._stepped(factor)
         self._at_full_width = zoom > 1 and zoom == self._full_width()
@@ -84,25 +85,34 @@ class Zoom:
 
     def toggle_full_width(self) -> None:
         """A still is then read from its top."""
-        if self._player.latest:
+        if self._take_over():
             self._at_full_width = not self._at_full_width
             zoom = self._full_width() if self._at_full_width else 1
             self._look_at(np.array([0.5, TOP if self._player.status.still and zoom > 1 else 0.5]), zoom=zoom)
 
     def pan(self, across: float, down: float) -> None:
         """By shares of what is shown."""
-        if self._player.latest:
+        if self._take_over():
             shown = self._player.framing()
             self._look_at(_centre(shown) + _extent(shown) * (across, down))
 
     def drag(self, cells: Cell) -> None:
         """The picture follows the pointer."""
-        if self._player.latest:
+        if self._take_over():
             across, down = -np.divide(cells, self._player.framing().grid)
             self.pan(across, down)
 
     def scroll_to(self, edge: int) -> None:
+        self._take_over()
         self._look_at(np.array([self._player.viewport.centre[0], edge]))
+
+    def _take_over(self) -> bool:
+        """From where following has put the view. False if there is no picture yet."""
+        latest, wanted = self._player.latest, self._player.viewport
+        if latest and self._player.renderer.follow and wanted.follows:
+            shown = latest.viewport if latest.viewport.mirror == wanted.mirror else latest.viewport.flipped()
+            self._player.viewport = shown.changed(follows=False)
+        return latest is not None
 
     @property
     def _zoom(self) -> float:

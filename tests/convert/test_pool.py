@@ -13,7 +13,7 @@ import asciicam
 from asciicam import AsciicamError, Renderer, options
 from asciicam.convert import pool
 from asciicam.convert.reader import Video
-from asciicam.render.image import ArrayImage
+from asciicam.image import ArrayImage
 from asciicam.sources.source import Frame, Source
 from asciicam.threads import in_background
 from tests.support.media import disc

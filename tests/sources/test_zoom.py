@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from asciicam import AsciicamError
+from asciicam.image import ArrayImage, Window
 from asciicam.render import pillow
-from asciicam.render.image import ArrayImage, Window
 from asciicam.sources.picture import photo
 from asciicam.sources.video.scaling import Orientation, VideoImage
 from tests.support.media import frames_of, quadrants

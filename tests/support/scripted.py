@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from asciicam.render.image import ArrayImage
+from asciicam.image import ArrayImage
 from asciicam.sources.source import SAMPLE_RATE, Frame, Sound, Source, from_time
 
 RATE = 25

@@ -209,12 +209,12 @@ def test_held_down_keys(terminal, clip):
     assert viewer.until("4x").finish() == 0
 
 
-def test_any_keys_leave_it_alive(terminal, clip):
+def test_any_keys_leave_it_alive(terminal, clip, networks):
     named = ["\x1b[" + code for code in ("A", "B", "C", "D", "1;2A", "1;2B", "1;2C", "1;2D", "5~", "6~", "H")]
     # `n` would keep the test waiting for a deep network.
-    typed = [*named, *"+-zZw0tugcefhsr ,.[]<>lm/*j#?"] * 4
+    typed = [*named, *"+-zZw0tpbugcefhsr ,.[]<>lm/*j#?"] * 4
     random.Random(0).shuffle(typed)
-    viewer = terminal(clip).until("fps")
+    viewer = terminal(clip, env={"ASCIICAM_MODELS": str(networks)}).until("fps")
     for key in typed:
         viewer.type(key)
         viewer.read()

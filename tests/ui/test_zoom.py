@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from asciicam import Renderer
+from asciicam.image import ArrayImage
 from asciicam.options import StyleName
 from asciicam.outputs.screen import centred
-from asciicam.render.image import ArrayImage
 from asciicam.sources.picture.picture import StillSource
 from asciicam.ui import keys
 from asciicam.ui.controls import Controls
@@ -156,7 +156,7 @@ def test_a_resize_keeps_the_place_and_the_scale_or_the_full_width(full_width, ar
         assert view.right - view.left == pytest.approx(1 if full_width else area[0] / 300)
 
 
-@pytest.mark.parametrize(("size", "pages"), [((74, 20), 1), ((70, 18), 1), ((67, 12), 2), ((40, 12), 3)])
+@pytest.mark.parametrize(("size", "pages"), [((74, 20), 1), ((70, 18), 1), ((67, 12), 2), ((40, 12), 4)])
 def test_a_small_terminal_shows_all_of_the_help(terminal, saved, size, pages):
     viewer = terminal(saved(rings()), size=size).until("help")
     seen = ""

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
+from asciicam.image import scale
 from asciicam.options import PRINTABLE
 from asciicam.outputs.raster.fonts import atlas
-from asciicam.render.image import scale
 from asciicam.render.networks.metadata import Metadata
 from asciicam.render.networks.tiles import Geometry
 from asciicam.render.styles import painted

@@ -31,6 +31,7 @@ def run(command: Command, _: object) -> int:
         broadcasting(command, report) as broadcast,
         Player(playlist, renderer, report, options, broadcast.draw) as player,
     ):
+        player.lookout.on_failure = player.fail
         player.area = MAX_COLS, MAX_ROWS
         player.sinks.append(lambda _: broadcast.flush())
         playlist.wait()

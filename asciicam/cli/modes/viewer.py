@@ -40,6 +40,13 @@ def _view(command: Command, screen: int, messages: Messages) -> int:
     notify = messages.keep if command.plays_media else messages.say
     playlist, options = make_playlist(command, _camera_cols(renderer, screen), notify, messages.keep)
     player = Player(playlist, renderer, messages.say, options)
+    fetch_failures: list[Exception] = []
+
+    def on_no_networks(error: Exception) -> None:
+        fetch_failures.append(error)
+        messages.keep(str(error))
+
+    player.lookout.on_failure = on_no_networks
     with ExitStack() as held:
         capture = held.enter_context(Capture(player, messages.keep, file_options, silent=command.mute))
         broadcast = held.enter_context(broadcasting(command, messages.keep)) if command.virtual_camera else None
@@ -58,7 +65,7 @@ def _view(command: Command, screen: int, messages: Messages) -> int:
     status = viewer.return_code or 0
     if player.status.still and player.latest and status in LEFT_BY_THE_USER:
         viewer.output.write(player.latest.text.ansi())
-    return status or int(bool(playlist.failed or (broadcast and broadcast.failed)))
+    return status or int(bool(playlist.failed or fetch_failures or (broadcast and broadcast.failed)))
 
 
 def _camera_cols(renderer: Renderer, screen: int) -> int:

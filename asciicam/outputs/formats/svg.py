@@ -10,10 +10,10 @@ from rich.cells import cell_len
 
 from asciicam.arrays import Array
 from asciicam.errors import printable
+from asciicam.image import Window
 from asciicam.outputs.captions import caption_band
 from asciicam.outputs.raster.fonts import BUNDLED_FONT, advance
 from asciicam.outputs.writer import FileOptions, Writer
-from asciicam.render.image import Window
 from asciicam.render.text import shapes
 from asciicam.render.text.frame import TextFrame
 

@@ -15,7 +15,7 @@ from asciicam.inference.batches import Progress, unheard
 from asciicam.options import MAX_COLS, Depth
 from asciicam.outputs.screen import BLANK
 from asciicam.outputs.virtual_camera.virtual_camera import VirtualCamera
-from asciicam.playback.worker import Task, draw_as_asked
+from asciicam.playback.task import Task, draw_as_asked
 from asciicam.render.renderer import Renderer
 from asciicam.render.text.frame import TextFrame
 from asciicam.render.viewport import Crop, Viewport
@@ -24,6 +24,9 @@ from asciicam.threads import spawn
 FEWEST_FITTED_COLS = 80  # so that a terminal tucked into a corner does not make the call coarse
 GRACE_SECONDS = 0.015  # for a drawing that is a little late, which the next would otherwise replace unseen
 STUCK_SECONDS = 1.0  # nobody waits for the driver any longer
+
+# Of the viewer's box, as its width over its height. In any other, covering the frame would cut into a followed face.
+COVERING_SHAPES = 1.5, 2.0
 
 CELL_ASPECT = 2
 NARROWEST_CELL = 4  # pixels; in less, a character is only a smudge
@@ -69,7 +72,7 @@ class Broadcast(Closable):
 
     def _laid_out(self, task: Task) -> tuple[Renderer, Viewport]:
         """A viewport that moves keeps its renderer, and so its exposure."""
-        if not (self._last and task.follows(self._last) and task.frame.image.size == self._last.frame.image.size):
+        if not (self._last and task.continues(self._last) and task.frame.image.size == self._last.frame.image.size):
             cols = task.wanted_cols if task.wanted_cols != MAX_COLS else max(FEWEST_FITTED_COLS, _shown_cols(task))
             task.ask_for_pixels(cols * task.viewport.zoom)
             renderer, self._viewport = for_call(task, self._camera.size, cols)
@@ -112,22 +115,28 @@ def for_call(task: Task, frame: Size, cols: int) -> tuple[Renderer, Viewport]:
     # A camera covers the frame, as it would without us. A film, a crop or a portrait is seen whole.
     picture = task.frame.image.size
     covers = task.renderer.fill or (task.source.live and task.viewport.crop is None and picture[0] >= picture[1])
+    if task.is_following:
+        box = task.renderer
+        covers &= COVERING_SHAPES[0] <= box.cols / (box.max_rows or 1) / box.cell_aspect <= COVERING_SHAPES[1]
     renderer = replace(task.renderer, cols=cols, max_rows=rows, cell_aspect=square_rows / rows, fill=covers, trim=False)
     return renderer, Viewport(crop=_part(task))
 
 
 def _shown_cols(task: Task) -> int:
     """How many of the viewer's columns lie across the part that the call gets."""
+    if task.is_following:
+        return task.renderer.cols
     shown = task.framing
     return round(shown.grid[0] * _part(task)[0] / shown.pixels[0])
 
 
 def _part(task: Task) -> Crop:
-    """The middle of what is shown, enlarged by the zoom whatever the terminal's shape."""
+    """The middle of what is shown, enlarged by the zoom whatever the terminal's shape. Or all that is followed."""
     picture, viewport, window = task.frame.image.size, task.viewport, task.framing.window
     width, height = viewport.crop[:2] if viewport.crop else picture
-    left, width = _middle(window.left * picture[0], window.right * picture[0], width / viewport.zoom)
-    top, height = _middle(window.top * picture[1], window.bottom * picture[1], height / viewport.zoom)
+    zoom = 1 if task.is_following else viewport.zoom
+    left, width = _middle(window.left * picture[0], window.right * picture[0], width / zoom)
+    top, height = _middle(window.top * picture[1], window.bottom * picture[1], height / zoom)
     return width, height, left, top
 
 

@@ -9,7 +9,7 @@ from asciicam.outputs.files import fresh_name, saving
 from asciicam.outputs.writer import FileOptions
 from asciicam.playback.player import Player
 from asciicam.playback.sinks.recorder import Recorder
-from asciicam.playback.worker import Rendered
+from asciicam.playback.task import Rendered
 
 
 class Capture(Closable):
@@ -69,10 +69,11 @@ class Capture(Closable):
         else:
             text_path = picture_path.with_suffix(".txt")
             text = replace(rendered.text, colours=None)
+        options = replace(self._options, transparent=rendered.renderer.cutout)
         notices: list[str] = []
         try:
             for path, frame in ((picture_path, rendered.text), (text_path, text)):
-                with saving(path, rendered.source.name, notify=notices.append, options=self._options) as writer:
+                with saving(path, rendered.source.name, notify=notices.append, options=options) as writer:
                     writer.add_frame(frame)
             self._announce(f"saved {picture_path} and {text_path}")
             for notice in notices:  # last, so that it stays on show

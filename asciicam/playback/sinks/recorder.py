@@ -12,7 +12,7 @@ from typing import Any
 from asciicam.errors import AsciicamError, Notify
 from asciicam.outputs.files import fresh_name, saving
 from asciicam.outputs.writer import FileOptions, Writer
-from asciicam.playback.worker import Rendered
+from asciicam.playback.task import Rendered
 from asciicam.sources.source import Sound
 from asciicam.threads import spawn
 

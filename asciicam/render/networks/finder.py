@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.image import shrink
 from asciicam.inference.devices import Session
 from asciicam.inference.model import Model
 from asciicam.options import Device
-from asciicam.render.image import shrink
 from asciicam.render.networks.network import Network
 
 ROLE = "finder"

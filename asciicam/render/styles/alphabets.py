@@ -1,7 +1,7 @@
 """The characters that a style draws with, and how one is picked for a tile: letters by a network, shapes by rule."""
 
 from abc import ABC, abstractmethod
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -32,6 +32,11 @@ class Alphabet(ABC):
     def __init__(self, characters: str, usable: str, settings: Settings) -> None:
         self.codes = shapes.code_points(characters)
         self.allowed = np.array([char in usable and char not in settings.without for char in characters], np.float32)
+
+    @cached_property
+    def indices(self) -> dict[str, int]:
+        """Of the characters that are allowed."""
+        return {chr(self.codes[index]): index for index in np.flatnonzero(self.allowed).tolist()}
 
     @abstractmethod
     def pick(self, tiles: Array, asked: Array, progress: Progress) -> Array:

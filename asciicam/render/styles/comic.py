@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
-from asciicam.render.image import scale
+from asciicam.image import scale
 from asciicam.render.styles import ink
 from asciicam.render.styles.lines import Lines
 from asciicam.render.styles.style import Choices, Held

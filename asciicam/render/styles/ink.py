@@ -31,7 +31,7 @@ _ON_SCREEN = [_LEVELS, np.minimum(_LEVELS, SCREEN_MOST_SATURATION), SCREEN_DARKE
 _ON_PAPER = [_LEVELS, np.minimum(PAPER_SATURATION * _LEVELS, 255), PAPER_DARKEST + PAPER_SLOPE * _LEVELS]
 _LEGIBLE = [(np.dstack(table) // STEPS * STEPS).astype(np.uint8) for table in (_ON_SCREEN, _ON_PAPER)]
 
-SHARPENING_REACH = 1.5  # cells across
+SHARPENING_REACH = 0.8  # cells across
 # In luma.
 DARKEST_TINT = 120
 PALEST_TINT_ON_PAPER = 70

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
+from asciicam.image import LARGEST_SPRITE, scale
 from asciicam.inference.batches import Progress
-from asciicam.render.image import LARGEST_SPRITE, scale
 from asciicam.render.networks import finder
 from asciicam.render.networks.classifier import Classifier
 from asciicam.render.networks.finder import Finder
@@ -110,6 +110,16 @@ class Lines(Style):
             return Choices(glyphs)
         rows, cols = cells.shape
         return Choices(glyphs, self._ink_levels.take(_strongest(prepared.evidence, (cols, rows))))
+
+    def with_features(self, choices: Choices, held: Held, progress: Progress) -> Choices:
+        from asciicam.render.styles.portrait import Portrait
+
+        portrait = Portrait(held.faces, held.grid, self.alphabet)
+        stroked = self._classify_marked(portrait.strokes, portrait.glyphs < 0, progress)
+        features = np.where(portrait.glyphs < 0, stroked, portrait.glyphs)
+        drawn = portrait.cleared | (portrait.glyphs >= 0) | (stroked > 0)
+        strengths = None if choices.strengths is None else np.where(drawn, 255, choices.strengths)
+        return Choices(np.where(drawn, features, choices.glyphs), strengths)
 
     def colour(self, choices: Choices, held: Held) -> Cells:
         assert held.colours is not None

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
+from asciicam.image import scale
 from asciicam.inference.batches import Progress
-from asciicam.render.image import scale
 from asciicam.render.networks.classifier import Classifier
 from asciicam.render.settings import Settings
 from asciicam.render.styles import ink

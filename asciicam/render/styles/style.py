@@ -1,7 +1,8 @@
 """What a style is: how it prepares a picture for its glyph network, and how it colours the result."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from asciicam.render.styles.alphabets import Alphabet
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.temporal.letterbox import Box
 from asciicam.render.text.cells import UNSEEN_IN_INK, Cells
+
+if TYPE_CHECKING:
+    from asciicam.people.expression import Face
 
 Loaded = TypeVar("Loaded", bound=Network)
 Lighting: TypeAlias = tuple[float, ...]  # what a style has measured of the exposure
@@ -35,6 +39,7 @@ class Held(NamedTuple):
     between_bars: Box | None
     changed: Array  # the cells that were taken in from this frame
     motion: float  # the share of cells that show something new in it
+    faces: Sequence["Face"] = ()  # that are followed, with their points in columns and rows
 
 
 class Prepared(NamedTuple):
@@ -94,6 +99,10 @@ class Style(ABC):
     @abstractmethod
     def choose(self, prepared: Prepared, cells: Array, progress: Progress) -> Choices:
         """What it says of other cells than those is not used."""
+
+    def with_features(self, choices: Choices, held: Held, progress: Progress) -> Choices:
+        """With those of its faces drawn in, where tones do not show them already."""
+        return choices
 
     @abstractmethod
     def colour(self, choices: Choices, held: Held) -> Cells: ...

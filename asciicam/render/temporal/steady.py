@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import scale, shrink
+from asciicam.image import scale, shrink
 from asciicam.render.temporal.exposure import quantiles
 
 # A cell's change is the mean over its pixels. These thresholds are shares of the picture's range.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.render.text.ansi import SPACE
@@ -30,6 +31,11 @@ class Cells(NamedTuple):
             kept = _alike(backgrounds, shown.backgrounds, UNSEEN_IN_BACKGROUND)
             backgrounds = cv2.copyTo(shown.backgrounds, kept, backgrounds.copy())
         return Cells(self.glyphs, inks, backgrounds)
+
+    def within(self, kept: Array) -> "Cells":
+        """Blank where that is false."""
+        backgrounds = None if self.backgrounds is None else self.backgrounds * kept[..., None]
+        return Cells(np.where(kept, self.glyphs, SPACE), self.inks, backgrounds)
 
     def spaced(self, cols: int) -> "Cells":
         """With a space after each character."""

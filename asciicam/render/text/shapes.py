@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import Window
+from asciicam.image import Window
 
 DOTS = 2, 4  # across and down a cell
 DOT_BITS = np.array([(1, 8), (2, 16), (4, 32), (64, 128)], np.uint8)  # of each dot, in its pattern's number

@@ -7,7 +7,7 @@ import cv2
 
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError, Notify
-from asciicam.render.image import ArrayImage
+from asciicam.image import ArrayImage
 from asciicam.sources.camera import discovery
 from asciicam.sources.camera.modes import RATE, cut_to, first_modes, larger_modes, open_capture
 from asciicam.sources.closing import ReleasingSource

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Size
-from asciicam.render.image import Image
+from asciicam.image import Image
 
 SIDE = 320  # pixels, the longer one, at which it is looked at
 LARGEST_SIDE = 1000

@@ -18,7 +18,7 @@ from PIL.ImageFile import ImageFile
 
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
-from asciicam.render.image import ArrayImage
+from asciicam.image import ArrayImage
 from asciicam.render.pillow import ENOUGH_PIXELS, SIDEWAYS, exif_orientation, stretched, upright, with_alpha_of
 from asciicam.sources import colours
 from asciicam.sources.colours import in_srgb

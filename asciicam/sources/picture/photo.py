@@ -5,7 +5,7 @@ from functools import partial
 
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
-from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window
+from asciicam.image import WHOLE, ArrayImage, Image, Planes, Window
 from asciicam.sources import layouts
 from asciicam.sources.io.content import Content, MemoryContent
 from asciicam.sources.picture.decode import damaged, open_image, read_pixels, shown_size

@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 
 from asciicam.errors import AsciicamError, Notify
-from asciicam.render.image import ArrayImage
-from asciicam.render.image import Image as Shown
+from asciicam.image import ArrayImage
+from asciicam.image import Image as Shown
 from asciicam.render.pillow import ENOUGH_PIXELS
 from asciicam.sources import colours, probe
 from asciicam.sources.closing import ReleasingSource

@@ -15,8 +15,8 @@ from PIL import Image
 
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError, Notify
+from asciicam.image import WHOLE, ArrayImage, Planes, Window
 from asciicam.options import MAX_ZOOM
-from asciicam.render.image import WHOLE, ArrayImage, Planes, Window
 from asciicam.sources import probe
 from asciicam.sources.io.content import Content
 from asciicam.sources.source import surplus

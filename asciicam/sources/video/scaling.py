@@ -12,7 +12,7 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange
 
 from asciicam.arrays import Array, Size
-from asciicam.render.image import WHOLE, ArrayImage, Image, Planes, Window, scale
+from asciicam.image import WHOLE, ArrayImage, Image, Planes, Window, scale
 from asciicam.sources import colours, yuv
 from asciicam.sources.source import surplus
 

@@ -12,7 +12,7 @@ from asciicam.errors import printable
 from asciicam.options import FULL_VOLUME
 from asciicam.outputs.captions import caption_lines
 from asciicam.playback.player import Player, Status
-from asciicam.playback.worker import Rendered
+from asciicam.playback.task import Rendered
 from asciicam.render.text.theme import Theme
 from asciicam.sources.source import clock_time
 from asciicam.ui import keys
@@ -87,12 +87,16 @@ class StatusBar(Bar):
         zoom = self._player.viewport.zoom
         moving = not status.still
         scrolled = self._zoom.scrolled
+        fetched = self._player.lookout.fetched
         flags = {
             f"{status.position + 1}/{status.inputs}": status.inputs > 1,
             "failed": status.failed,
             "opening...": self._player.latest is None and status.progress is None and not status.failed,
             f"drawing {status.progress or 0:.0%}": status.progress is not None,
+            f"fetching {fetched or 0:.0%}": fetched is not None,
             settings.style: True,
+            "follow" if self._player.viewport.follows else "follow by hand": settings.follow,
+            "cutout": settings.cutout,
             "unicode": settings.unicode,
             printable(settings.tint or ""): settings.tint is not None,
             f"zoom {round(zoom, 1):g}": zoom != 1,
@@ -157,7 +161,9 @@ class HintBar(Bar):
             words.insert(0, "full width")
         elif status.still and self._zoom.scrolled is not None:
             words.insert(0, "page")
-        if not brief:
+        if status.camera:
+            words = ["follow", "cutout", "style", *([] if brief else [words[-1], "save", "pause"])]
+        elif not brief:
             words += ["colour", "save"]
             if not status.still:
                 words.append("pause")

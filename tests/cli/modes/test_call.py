@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
 import av.device
@@ -18,17 +19,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asciicam import AsciicamError, Renderer
+from asciicam.image import ArrayImage
 from asciicam.outputs.raster import raster
 from asciicam.outputs.virtual_camera import loopback, virtual_camera
 from asciicam.outputs.virtual_camera.virtual_camera import VirtualCamera, choose_input
 from asciicam.playback.sinks.broadcast import for_call
-from asciicam.playback.worker import Task
-from asciicam.render.image import ArrayImage
+from asciicam.playback.task import Task
 from asciicam.render.text.frame import TextFrame
 from asciicam.sources.camera import discovery
 from asciicam.sources.source import Frame
 from tests import ROOT
-from tests.support import stand_in_call
+from tests.support import person, stand_in_call
 from tests.support.media import BLUE, RED, fails_with, write_clip
 from tests.support.scripted import until
 from tests.support.systems import posix_only
@@ -302,7 +303,7 @@ def viewers(draw):
 def sent_of(shown, viewport, picture, height, cols, live):
     """The framing of what a call gets."""
     frame = Frame(ArrayImage(None, picture), 0, 1)
-    task = Task(SimpleNamespace(live=live), frame, 0, shown, shown.cols, viewport, afresh=True)
+    task = Task(SimpleNamespace(live=live), frame, 0, shown, shown.cols, viewport, afresh=True, people=None)
     renderer, sent = for_call(task, virtual_camera.frame_size(height), cols)
     assert not sent.mirror
     return sent.framing(renderer, picture)
@@ -342,3 +343,25 @@ def test_an_input_too_small_for_the_crop_is_passed_over(system, tmp_path):
     done = system.run(small, large, "--crop", "100x80+0+0", "--style", "painted", "--height", 180)
     assert done.returncode == 1 and "small.mp4: the crop" in done.stderr
     assert rgb(system.sent()[1])[90, 160].argmax() == 2
+
+
+@given(viewers(), st.booleans())
+def test_a_call_gets_nearly_all_of_a_followed_view_and_no_more(viewer, live):
+    shown, picture = viewer
+    shown = replace(shown, follow=True, fill=False, zoom=8, crop=None)
+    seen = np.multiply(shown.viewport.framing(shown, picture).window, picture * 2).reshape(2, 2)
+    sent = np.multiply(sent_of(shown, shown.viewport, picture, 720, 128, live).window, picture * 2).reshape(2, 2)
+    assert (sent[0] >= seen[0] - 1).all() and (sent[1] <= seen[1] + 1).all()
+    assert (sent[1] - sent[0] >= 0.8 * (seen[1] - seen[0]) - 2).all()
+
+
+def test_a_call_with_cutout_is_never_sent_the_room(system, terminal, networks):
+    cv2.imwrite(str(system / "scene.png"), person.person()[..., ::-1])
+    arguments = ["--webcam", "--style", "painted", "--height", 180, "--cutout"]
+    viewer = terminal(*arguments, command=system.command, env={"ASCIICAM_MODELS": str(networks)})
+    viewer.until("p follow  b cutout").until(lambda: len(system.sent()) > 1).type("p")
+    viewer.until(lambda: len(system.sent()) > 2)
+    assert viewer.finish() == 0
+    for frame in map(rgb, system.sent()):
+        assert frame[:40, :40].max() < 30 and frame[:40, -40:].max() < 30
+    assert rgb(system.sent()[2])[90, 160, 0] > 120

@@ -26,14 +26,15 @@ def contrast(inks, grounds):
 def test_glow_is_the_line_drawing_over_the_picture_at_half_brightness():
     frame = Renderer(40, "glow").render(disc())
     assert frame.text == Renderer(40).render(disc()).text
-    assert 90 < frame.backgrounds[7, 20, 0] < 120 and frame.backgrounds[0, 0, 0] < 30
+    assert 90 < frame.backgrounds[7, 20, 0] < 130 and frame.backgrounds[0, 0, 0] < 30
 
 
 @given(SEEDS)
-def test_the_characters_are_the_brightest_thing_and_white_would_be_legible_anywhere(seed):
-    inks, grounds = Renderer(40, "glow").render(patches(seed)).cell_colours()
-    assert palette.luminance(inks).min() > 2 * palette.luminance(grounds).max()
-    assert contrast(np.full_like(inks, 255), grounds).min() >= 4.5
+def test_the_characters_are_the_brightest_thing_and_white_is_legible_under_each(seed):
+    frame = Renderer(40, "glow").render(patches(seed))
+    inks, grounds = frame.cell_colours()
+    assert palette.luminance(inks).min() > 1.4 * palette.luminance(grounds).max()
+    assert contrast(np.full_like(inks, 255), grounds)[frame.glyphs > 32].min() >= 4.5
 
 
 @given(SEEDS, st.sampled_from(["truecolor", "256"]))

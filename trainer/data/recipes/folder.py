@@ -6,7 +6,7 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
-from asciicam.render.image import scale
+from asciicam.image import scale
 from trainer.data import characters, pictures
 from trainer.data.dataset import Dataset, Description, Examples
 from trainer.parallel import on_all_cores

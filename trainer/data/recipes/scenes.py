@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from asciicam.arrays import Array
+from asciicam.image import ArrayImage
 from asciicam.options import Depth, StyleName
-from asciicam.render.image import ArrayImage
 from asciicam.render.networks.metadata import Metadata
 from asciicam.render.renderer import Renderer
 from asciicam.render.styles import painted

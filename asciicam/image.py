@@ -1,4 +1,4 @@
-"""What the renderer asks of a picture: its pixels, at the small sizes that it works at."""
+"""What is asked of a picture: its pixels, at the small sizes that they are needed in."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -81,6 +81,12 @@ class Image(ABC):
     def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         """Of that window: luma stretched to `detail`, and colours averaged to `grid` if there is one."""
 
+    def rgb(self, size: Size, window: Window = WHOLE) -> Array:
+        """That window, stretched to that size."""
+        colours = self.planes(size, size, window).colours
+        assert colours is not None
+        return colours
+
 
 @dataclass(frozen=True)
 class ArrayImage(Image):
@@ -106,6 +112,9 @@ class ArrayImage(Image):
         luma = cv2.cvtColor(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), cv2.COLOR_RGBA2GRAY)
         colours = cv2.cvtColor(scale(small, grid), cv2.COLOR_mRGBA2RGBA)[..., :3].copy() if grid else None
         return Planes(luma, colours, small[..., 3].copy())
+
+    def rgb(self, size: Size, window: Window = WHOLE) -> Array:
+        return scale(window.cut(self.pixels), size) if self.pixels.shape[2] == 3 else super().rgb(size, window)
 
 
 def _opaque_planes(pixels: Array, detail: Size, grid: Size | None) -> Planes:
