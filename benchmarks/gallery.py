@@ -24,6 +24,7 @@ COLS, CELL = 100, (7, 14)
 FOLDER = Path("docs/pictures")
 # For each style: a picture, the middle of its subject, and the zoom to begin with.
 TOUR: dict[StyleName, tuple[str, tuple[float, float], float]] = {
+    "glow": ("coffee", (0.48, 0.42), 1),
     "painted": ("cat", (0.5, 0.55), 1),
     "comic": ("astronaut", (0.44, 0.36), 1.2),
     "lines": ("astronaut", (0.44, 0.36), 1.44),
@@ -31,14 +32,16 @@ TOUR: dict[StyleName, tuple[str, tuple[float, float], float]] = {
 }
 TOUR_ZOOM = 1.2
 TOUR_ROWS = 30
-TOUR_FRAMES = 14
+TOUR_FRAMES = 10
 TOUR_FPS = 8
 CHAFA_MODES = {"with backgrounds": "-c full", "inks only": "--fg-only -c full", "one colour": "--fg-only -c none"}
 LAYOUT = [
-    *("source", "asciicam, lines", "asciicam, comic"),
-    *("asciicam, painted", "asciicam, shaded", "asciicam, shaded in one colour"),
+    *("source", "asciicam, glow", "asciicam, comic"),
+    *("asciicam, lines", "asciicam, shaded", "asciicam, shaded in one colour"),
+    *("asciicam, painted", "asciicam, painted in blocks", "asciicam, glow in braille"),
     *("chafa, with backgrounds", "chafa, inks only", "chafa, one colour"),
 ]
+PORTRAIT_GRID, PORTRAIT_CELL = (52, 29), (8, 16)
 
 
 def main() -> None:
@@ -53,11 +56,22 @@ def main() -> None:
         frames = {f"asciicam, {style}": Renderer(COLS, style).render(picture) for style in get_args(StyleName)}
         grid = frames["asciicam, lines"].size
         frames["asciicam, shaded in one colour"] = Renderer(COLS, "shaded", "none").render(picture)
+        frames["asciicam, painted in blocks"] = Renderer(COLS, "painted", unicode=True).render(picture)
+        frames["asciicam, glow in braille"] = Renderer(COLS, "glow", unicode=True).render(picture)
         frames |= {f"chafa, {mode}": _chafa(picture, grid, options) for mode, options in CHAFA_MODES.items()}
         panels = {title: rasterise(frame, CELL) for title, frame in frames.items()}
         panels["source"] = np.array(Image.fromarray(picture).resize((grid[0] * CELL[0], grid[1] * CELL[1])))
         contact_sheet({title: panels[title] for title in LAYOUT}, 3).save(FOLDER / f"{name}.webp", quality=70)
-    _tour(pictures, FOLDER / "readme.webp")
+    _tour(pictures, FOLDER / "tour.webp")
+    _portrait(data.astronaut(), FOLDER / "portrait.webp")
+
+
+def _portrait(picture: Array, path: Path) -> None:
+    cols, rows = PORTRAIT_GRID
+    followed = Renderer(cols, "glow", max_rows=rows, follow=True)
+    renderers = followed, replace(followed, cutout=True), replace(followed, cutout=True, style="lines")
+    panels = [rasterise(renderer.render(picture), PORTRAIT_CELL) for renderer in renderers]
+    Image.fromarray(np.hstack(panels)).save(path, lossless=True)
 
 
 def _tour(pictures: dict[str, Array], path: Path) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from asciicam.arrays import Array
 from asciicam.image import Image, Window
-from asciicam.people import mesh
+from asciicam.people import mesh, pace
 from asciicam.people.expression import Face, read_face
 from asciicam.people.nets import DETECTOR_SIDE, LANDMARK_SIDE, Nets
 
@@ -26,7 +26,7 @@ TILE_STEP = 0.6  # of a tile, at most
 MAX_TILES_ALONG = 8
 # For one search of them all.
 SWEEP_SECONDS = 0.6
-SWEEP_SECONDS_IN_COMPANY = 3
+SWEEP_SECONDS_IN_COMPANY = 4
 
 CONTEXT = 1.5  # times a face's size is what the landmark network is shown
 HIGHLIGHTS = 190  # the level that a dim face is brought up to for it
@@ -35,7 +35,6 @@ MOST_GAIN = 4
 SLACK = 0.03  # by which a face may move before the square does
 BACKLASH = 0.004  # by which a landmark may jitter unheeded
 THUMBNAIL = 24, 24
-UNCHANGED = 7  # levels, in any pixel of that; a blink is more, and noise is less
 
 
 class Square(NamedTuple):
@@ -62,7 +61,8 @@ class _Lead:
 
     square: Square
     face: Face | None = None
-    thumbnail: Array | None = None  # of that square when the face was read, if it has stayed
+    thumbnail: Array | None = None  # of that square when the face was read
+    waited: float = 0  # seconds since then
 
 
 class FaceTracker:
@@ -113,9 +113,10 @@ class FaceTracker:
     def _followed(self, lead: _Lead, image: Image, area: Array, seconds: float, least: float = GOES_ON) -> _Lead | None:
         """None if it is lost."""
         pixels = _cut(image, area, lead.square, LANDMARK_SIDE)
-        thumbnail = cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), THUMBNAIL, interpolation=cv2.INTER_AREA)
-        if lead.thumbnail is not None and cv2.absdiff(thumbnail, lead.thumbnail).max() < UNCHANGED:
-            return lead
+        thumbnail = _thumbnail(pixels)
+        waited = lead.waited + seconds
+        if lead.thumbnail is not None and not pace.is_due(int(cv2.absdiff(thumbnail, lead.thumbnail).max()), waited):
+            return replace(lead, waited=min(waited, pace.LONGEST_WAIT))
         gain = min(max(HIGHLIGHTS / max(int(thumbnail[7:17, 7:17].max()), 1), 1), MOST_GAIN)
         logit, own_points = self._nets.landmarks(cv2.convertScaleAbs(pixels, alpha=gain))
         to_picture = lead.square.to_picture(LANDMARK_SIDE)
@@ -126,8 +127,14 @@ class FaceTracker:
         if lead.face:
             jitter = BACKLASH * square.side
             points -= np.clip(points - lead.face.points, -jitter, jitter)
-        face = read_face(points, own_points, pixels, lead.face, seconds)
-        return replace(lead, face=face, thumbnail=thumbnail) if square.is_near(lead.square) else _Lead(square, face)
+        face = read_face(points, own_points, pixels, lead.face, waited)
+        if square.is_near(lead.square):
+            return _Lead(lead.square, face, thumbnail)
+        return _Lead(square, face, _thumbnail(_cut(image, area, square, LANDMARK_SIDE)))
+
+
+def _thumbnail(pixels: Array) -> Array:
+    return cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
 def _around(points: Array) -> Square:

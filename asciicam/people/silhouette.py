@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.people import pace
 from asciicam.people.expression import Face
 from asciicam.people.nets import MASK_SIZE, Nets
 
@@ -14,14 +15,15 @@ JOINS = 0.7
 STAYS = 0.45
 SURE = 0.9
 SURE_SHARE = 0.7  # of a patch that has no face
-LEEWAY = 3  # pixels, by which an outline may grow on the first view alone
-LEAST_GROWTH = 100
+LEEWAY = 5  # pixels, by which an outline may grow on the first view alone
+LEAST_GROWTH = 120
+REFUSAL_SECONDS = 0.3  # for which it is not asked about the same ground again
 SQUEEZE = 1.2, 1.6  # of the second, at least and at most
 
 # Pictures are compared at a quarter of the mask's size, which averages their noise away.
 SMALL = MASK_SIZE[0] // 4, MASK_SIZE[1] // 4
-MOVED = 8  # levels, from one frame to another
-UNLIKE_ROOM = 20
+CUT = 0.5  # of a picture has changed, however slightly
+UNLIKE_ROOM = 20  # levels
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 # A patch that has no face is a person's if it is one of these.
@@ -37,20 +39,30 @@ class Silhouette:
         self.mask = np.zeros(MASK_SIZE[::-1], np.uint8)  # 255 for people; replaced, and never written to
         self._nets = nets
         self._small: Array | None = None  # the picture that the mask is of
+        self._waited = 0.0  # seconds since then
         self._face_count = 0
         self._likely = np.zeros(MASK_SIZE[::-1], bool)
         self._confirmed = np.zeros(MASK_SIZE[::-1], bool)  # by both views
+        self._refused = np.zeros(MASK_SIZE[::-1], bool)  # by the second
+        self._since_refusal = 0.0
         self._inside = np.zeros(SMALL[::-1], bool)  # well within the mask
         self._area_with_face = np.inf
         self._room = np.zeros((*SMALL[::-1], 3), np.uint8)  # as last seen with nobody before it
         self._room_known = np.zeros(SMALL[::-1], bool)
 
-    def update(self, picture: Array, faces: Sequence[Face], to_mask: Array) -> None:
+    def update(self, picture: Array, faces: Sequence[Face], to_mask: Array, seconds: float) -> None:
         """`picture` is RGB of the mask's size, and `to_mask` the affine map to it from the faces' points."""
         small = cv2.resize(picture, SMALL, interpolation=cv2.INTER_AREA)
-        moved = np.ones(SMALL[::-1], bool) if self._small is None else _differences(small, self._small) > MOVED
-        if len(faces) == self._face_count and not (moved & ~self._inside).any():
-            return  # someone who sits and talks keeps their outline
+        change = np.full(SMALL[::-1], 255, np.uint8) if self._small is None else _differences(small, self._small)
+        self._waited += seconds
+        self._since_refusal += seconds
+        # Someone who sits and talks keeps their outline.
+        at_stake = int(change.max(where=~self._inside, initial=0))
+        moved = change > pace.NOISE
+        is_another_scene = len(faces) != self._face_count or moved.mean() > CUT
+        if not (is_another_scene or pace.is_due(at_stake, self._waited)):
+            return
+        self._waited = 0
         self._small = small
         self._face_count = len(faces)
         likelihood = self._nets.segment(picture)
@@ -69,13 +81,17 @@ class Silhouette:
         beneath_faces = np.zeros(MASK_SIZE[::-1], np.uint8)
         for (left, top), (right, _) in faces:
             cv2.rectangle(beneath_faces, (round(left), round(top)), (round(right), MASK_SIZE[1]), (1,), cv2.FILLED)
+        if self._since_refusal < REFUSAL_SECONDS:
+            self._likely &= ~self._refused | beneath_faces.view(bool)
         in_doubt = self._likely & ~beneath_faces.view(bool)
         new = in_doubt & ~cv2.dilate(self._confirmed.view(np.uint8), NEIGHBOURS, iterations=LEEWAY).view(bool)
         if np.count_nonzero(new) < LEAST_GROWTH:
             self._confirmed &= self._likely
             return
         opinion = self._second_opinion(picture, stretch)
-        self._likely &= ~((new & (opinion < SURE)) | (in_doubt & ~still & (opinion < STAYS)))
+        self._refused = in_doubt & (new | ~still) & (opinion < STAYS)
+        self._since_refusal = 0
+        self._likely &= ~(self._refused | (new & (opinion < SURE)))
         self._confirmed = self._likely & (self._confirmed | (opinion > SURE))
 
     def _second_opinion(self, picture: Array, stretch: float) -> Array:

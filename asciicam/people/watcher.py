@@ -72,9 +72,8 @@ class Watcher:
         self._silhouette = self._silhouette or Silhouette(self._nets)
         corner, far_corner = np.reshape(self._area, (2, 2)) * image.size
         scale = MASK_SIZE / (far_corner - corner)
-        self._silhouette.update(
-            image.rgb(MASK_SIZE, self._area), faces, np.column_stack([np.diag(scale), -corner * scale])
-        )
+        to_mask = np.column_stack([np.diag(scale), -corner * scale])
+        self._silhouette.update(image.rgb(MASK_SIZE, self._area), faces, to_mask, seconds)
         return people._replace(mask=self._silhouette.mask)
 
     def _gain(self, seconds: float) -> float:

@@ -143,3 +143,12 @@ def test_each_expression_looks_different(people):
 def test_any_expression_keeps_to_the_characters_that_are_allowed(people, grades, without, rows):
     renderer = replace(BOX, cols=3 * rows, max_rows=rows, without="".join(without))
     assert not without & set(drawn(people, renderer, **Expression(*grades)._asdict()))
+
+
+def test_shading_gives_a_followed_face_more_tones(people):
+    shaded = replace(BOX, style="shaded", color="truecolor")
+    plain = replace(shaded, follow=False)
+    flat = person() // 2 + 100
+    shaded.render(flat)
+    plain.render(flat, viewport=found(flat)[1])
+    assert shaded.seen[64:112, 130:190].std() > 1.15 * plain.seen[64:112, 130:190].std()

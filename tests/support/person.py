@@ -4,7 +4,7 @@ from functools import cache
 
 import cv2
 import numpy as np
-import pytest
+from skimage import data
 
 from asciicam.image import ArrayImage
 from asciicam.sources.source import Frame
@@ -35,7 +35,6 @@ def figure(x=320, scale=1.0):
 
 
 def person(*places, scale=1.0):
-    data = pytest.importorskip("skimage.data")
     picture = room().copy()
     for x in places or [320]:
         photo = cv2.warpAffine(data.astronaut(), placing(x, scale), (640, 480))

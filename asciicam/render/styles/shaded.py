@@ -32,6 +32,12 @@ TOE = 4  # the most by which the darkest tones are lifted
 SPACES_TONE = 1e-3  # so that it can be divided by
 INVISIBLE = 8  # a tone below this is left blank
 
+# A followed face, whose features would be lost in the few tones that it has of the whole picture's
+FACE_TONE = 155
+FACE_DEVIATION = 72
+MOST_FACE_GAIN = 3
+FACE_FEATHER = 0.25  # of its radius
+
 # Redrawing
 TOLERANCE = 12  # levels by which a tone may move before a calm picture is drawn again there
 CALM = 0.2  # with more motion than this, finding the unchanged cells costs more than it saves
@@ -74,6 +80,8 @@ class Shaded(Style):
     def prepare(self, held: Held, lighting: Lighting) -> Prepared:
         black, span = lighting
         tones = _shade(held.luma, black, span, CURVES[self.alphabet.role], self.settings.detail)
+        for face in held.faces:
+            _bring_out(tones, face.bounds * np.divide(tones.shape[::-1], held.grid))
         return Prepared(scale(tones, self.geometry.pixels(held.grid)) if self.settings.unicode else tones)
 
     def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
@@ -121,6 +129,19 @@ def _shade(luma: Array, black: float, span: float, curve: Curve, detail: int) ->
     # Evening out the light would put ink on what is truly black.
     toe = TOE * 255 / span
     return cv2.min(tones, cv2.addWeighted(luma, toe, luma, 0, -toe * black))
+
+
+def _bring_out(tones: Array, bounds: Array) -> None:
+    """Spreads the tones within the oval of those corners."""
+    (left, top), (right, bottom) = bounds.clip(0, tones.shape[::-1]).astype(int)
+    across, down = np.meshgrid(np.arange(left, right), np.arange(top, bottom), sparse=True)
+    (x, y), (width, height) = bounds.mean(axis=0), bounds[1] - bounds[0]
+    weight = ((1 - 2 * np.hypot((across - x) / width, (down - y) / height)) / FACE_FEATHER).clip(0, 1)
+    face = tones[top:bottom, left:right]
+    if (middle := face[weight == 1]).size:
+        gain = min(max(FACE_DEVIATION / (middle.std() + 1), 1), MOST_FACE_GAIN)
+        spread = ((face - middle.mean()) * gain + FACE_TONE).clip(0, 255)
+        face[:] = np.where(face > 0, face + weight * (spread - face), 0)
 
 
 def _black_and_range(luma: Array, exposure: Exposure) -> tuple[float, float]:

@@ -40,9 +40,19 @@ class Follower:
         self._leading: Array | None = None  # between the pose and its target, while it glides: that eases it in and out
         self._framed = 0  # faces
         self._off_seconds = 0.0
+        self._rest: tuple[Sequence[Face], Viewport, Viewport] | None = None  # the faces, the home and the view
 
     def follow(self, faces: Sequence[Face], home: Viewport, seconds: float) -> Viewport:
         """`home` is the view with nobody in it. The first frame is framed at once."""
+        if self._rest is None or self._rest[0] is not faces or self._rest[1] != home:
+            viewport = self._moved(faces, home, seconds)
+            self._rest = faces, home, viewport
+            if self._leading is not None or self._off_seconds:
+                self._rest = None
+            return viewport
+        return self._rest[2]
+
+    def _moved(self, faces: Sequence[Face], home: Viewport, seconds: float) -> Viewport:
         largest = max((face.height for face in faces), default=0)
         faces = [face for face in faces if face.height > BYSTANDER * largest]
         target = self._pose_of(self._framing(faces, home) if faces else home)
