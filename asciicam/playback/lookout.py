@@ -80,8 +80,9 @@ class Lookout:
             self._fail(error, wanted)
         except _GivenUp:
             pass
-        self.fetched = None
-        self.on_ready()
+        finally:
+            self.fetched = None
+            self.on_ready()
 
     def _progress(self, share: float) -> None:
         if self._closed:
