@@ -47,10 +47,10 @@ def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, 
         viewer.type(typed)
         wait_for_picture(viewer, cols, **settings)
     viewer.type("\x1b[B?")
-    viewer.until("fit the terminal").type("ttt")
+    viewer.until("╯").type("ttt")
     shaded = centred(Renderer(59, "shaded").render(disc()), (80, 22)).text.splitlines()
-    viewer.until(lambda: viewer.picture[-1] == shaded[-1] and viewer.picture[1] == shaded[1])
-    assert "fit the terminal" in viewer.text
+    viewer.until("disc.png  shaded").until(lambda: viewer.picture[:2] == shaded[:2])
+    viewer.until(lambda: "fit the terminal" in viewer.text and "╯" in viewer.picture[-1])
     viewer.type("tt?")
     wait_for_picture(viewer, 59)
     viewer.resize(1, 1)
