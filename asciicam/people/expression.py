@@ -136,7 +136,7 @@ def read_face(points: Array, upright: Array, pixels: Array, before: Face | None,
     pose = _in_own_frame(upright)
     skin = Skin(pixels, upright[:, :2])
     eyes = _eye_opening(pose) + IRIS_WEIGHT * min(skin.contrast_of_irises(), CLEAR_IRIS)
-    now = Habits(eyes, _brow_height(pose), skin.bar_across_nose(), skin.roughness_of_chin())
+    now = Habits(eyes, _brow_height(pose), skin.bar_across_nose(), skin.signs_of_beard())
     if before is None:
         usual = now._replace(eyes=np.clip(now.eyes, *USUAL_EYES), brows=np.clip(now.brows, *USUAL_BROWS))
     else:

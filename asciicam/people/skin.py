@@ -9,6 +9,9 @@ from asciicam.arrays import Array
 from asciicam.people import mesh
 
 REDNESS_WEIGHT = 5
+SHEEN = 0.35  # by which a finger may be lighter than its neighbours
+DEEPEST_SHADOW = 0.55
+DARKNESS_WEIGHT = 0.2
 BLACK_LEVEL = 8  # added to the skin's brightness, so that noise in the dark is no contrast
 
 
@@ -51,7 +54,10 @@ class Skin:
 
         reds = self._at(np.array([above, below, upper - 0.03 * self._down, lower + 0.04 * self._down]), channel=1)
         redness = reds[2:].mean() - reds[:2].mean()
-        return float(line + (beside - inside).min() + REDNESS_WEIGHT * redness) / self._level
+        on_skin = float(line + (beside - inside).min() + REDNESS_WEIGHT * redness) / self._level
+        # In a dark beard it is the other way about.
+        in_beard = float(np.median(np.max(lips, axis=0) - np.maximum(skin_above, skin_below))) / self._level
+        return max(on_skin, in_beard - SHEEN)
 
     def bar_across_nose(self) -> float:
         """The sharpest level edge between the eyes."""
@@ -60,11 +66,12 @@ class Skin:
         profile = self._at(self._points[mesh.BRIDGE] + downwards + sideways[:, None]).mean(axis=0)
         return float(np.abs(np.diff(profile, 2)).max()) / self._level
 
-    def roughness_of_chin(self) -> float:
-        """Beside that of bare skin. Darkness would not do, since a chin is often in shadow."""
+    def signs_of_beard(self) -> float:
+        """A chin that is rougher than bare skin, or darker than any shadow would make it."""
         roughness = cv2.blur(cv2.extractChannel(cv2.absdiff(self._sharp, self._soft), 0).astype(np.float32), (7, 7))
         chin, bare = (np.median(_sampled(roughness, self._points[part])) for part in (mesh.BEARD, mesh.BARE_SKIN))
-        return float(chin - bare) / self._level
+        darkness = 1 - float(np.median(self._at(self._points[mesh.BEARD]))) / self._level
+        return float(chin - bare) / self._level + DARKNESS_WEIGHT * max(0, darkness - DEEPEST_SHADOW)
 
     def _at(self, points: Array, channel: int = 0) -> Array:
         return _sampled(self._soft, points)[..., channel].astype(np.float32)

@@ -152,3 +152,11 @@ def test_shading_gives_a_followed_face_more_tones(people):
     shaded.render(flat)
     plain.render(flat, viewport=found(flat)[1])
     assert shaded.seen[64:112, 130:190].std() > 1.15 * plain.seen[64:112, 130:190].std()
+
+
+def test_a_dark_beard_stays_and_hides_no_mouth(networks):
+    x, y = where(MOUTH).astype(int).tolist()
+    bearded = cv2.ellipse(person(), (x, y + 8), (36, 24), 0, 0, 360, (35, 28, 25), cv2.FILLED, cv2.LINE_AA)
+    cv2.copyTo(person(), cv2.ellipse(np.zeros((480, 640), np.uint8), (x, y), (20, 8), 0, 0, 360, 255, -1), bearded)
+    expression = found(bearded)[0].faces[0].expression
+    assert expression.beard and expression.mouth_seen
