@@ -48,6 +48,11 @@ class Window(NamedTuple):
     def transposed(self) -> "Window":
         return Window(self.top, self.left, self.bottom, self.right)
 
+    def corners(self, size: Size = (1, 1)) -> Array:
+        """Its top left and its bottom right, in the pixels of a picture of that size."""
+        corners: Array = np.reshape(self, (2, 2)) * size
+        return corners
+
     def cut(self, pixels: Array) -> Array:
         """A view of at least one pixel."""
         height, width = pixels.shape[:2]

@@ -37,6 +37,11 @@ class Percent(NamedTuple):
 Position: TypeAlias = float | Percent  # in seconds, unless it says so
 
 
+def clock_seconds(text: str) -> float:
+    """Of a time such as 90, 1:30 or 0:01:30.5."""
+    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
+
+
 def tint_colour(tint: str) -> Rgb:
     if tint.lower() in PHOSPHORS:
         return PHOSPHORS[tint.lower()]

@@ -1,4 +1,4 @@
-"""From a command to the renderer, the sources and the player that carry it out."""
+"""From a command to the renderer and the sources that carry it out."""
 
 import math
 from contextlib import ExitStack
@@ -54,7 +54,7 @@ def make_renderer(
         cutout=command.cutout,
     )
     renderer.loaded_style  # noqa: B018 - a bad model is refused before anything starts
-    if renderer.watches_people and command.mode not in ("viewer", "info"):  # the viewer plays on meanwhile
+    if renderer.watches_people and command.mode != "viewer":  # the viewer plays on meanwhile
         from asciicam.people import download
 
         with progress_bar("Fetching") as progress:

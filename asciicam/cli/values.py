@@ -33,7 +33,7 @@ def time(text: str) -> options.Position:
         return options.Percent(within(float, 0.0, 100.0)(text[:-1]))
     if not re.fullmatch(r"(\d{1,6}:){0,2}(\d{1,9}\.?\d*|\.\d+)", text):
         raise ArgumentTypeError(f"must be seconds, M:SS, H:MM:SS or a percentage, not {text}")
-    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
+    return options.clock_seconds(text)
 
 
 def checked(check: Callable[[str], object]) -> Callable[[str], str]:

@@ -142,7 +142,6 @@ def read_face(points: Array, upright: Array, pixels: Array, before: Face | None,
     else:
         shares = 1 - np.exp(-seconds / np.repeat([HABIT_SECONDS, WEARING_SECONDS], 2))
         usual = Habits(*(before.habits + shares * np.subtract(now, before.habits)))
-    across, down = np.diff(points[mesh.EYE_CORNERS], axis=0)[0]
     left_eye, right_eye = upright[mesh.EYE_CORNERS, 0]
     measures = (
         now.eyes / usual.eyes,
@@ -150,7 +149,7 @@ def read_face(points: Array, upright: Array, pixels: Array, before: Face | None,
         _smile(pose, upright),
         _mouth_opening(pose),
         -math.dist(*pose[mesh.MOUTH_CORNERS]),
-        abs(math.atan2(down, across)),
+        abs(tilt(points[mesh.EYE_CORNERS])),
         (upright[mesh.NOSE_TIP, 0] - left_eye) / (right_eye - left_eye) - 0.5,
         skin.contrast_of_eyes(),
         skin.contrast_of_mouth(),
@@ -160,6 +159,12 @@ def read_face(points: Array, upright: Array, pixels: Array, before: Face | None,
     earlier = before.expression if before else [None] * len(SCALES)
     expression = Expression(*map(Scale.grade, SCALES, measures, earlier))
     return Face(points, expression, skin.highlights, usual)
+
+
+def tilt(eyes: Array) -> float:
+    """Of the line from the first to the second, clockwise in radians."""
+    across, down = eyes[1] - eyes[0]
+    return math.atan2(down, across)
 
 
 def _in_own_frame(points: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from asciicam.arrays import Array
 from asciicam.image import Image, Window
 from asciicam.people import mesh, pace
-from asciicam.people.expression import Face, read_face
+from asciicam.people.expression import Face, read_face, tilt
 from asciicam.people.nets import DETECTOR_SIDE, LANDMARK_SIDE, Nets
 
 MAX_FACES = 4
@@ -74,7 +74,7 @@ class FaceTracker:
 
     def faces(self, image: Image, window: Window, seconds: float) -> list[Face]:
         """In that window. `seconds` have passed since the last frame."""
-        area = np.reshape(window, (2, 2)) * image.size
+        area = window.corners(image.size)
         followed = [self._followed(lead, image, area, seconds) for lead in self._leads]
         self._leads = []
         for lead in followed:
@@ -95,8 +95,7 @@ class FaceTracker:
         to_picture = tile.to_picture(1)
         tried: list[Square] = []
         for found in self._nets.detect(_cut(image, area, tile, DETECTOR_SIDE), DETECTED):
-            across, down = found.eyes[1] - found.eyes[0]
-            square = Square(to_picture @ (*found.centre, 1), CONTEXT * found.side * tile.side, math.atan2(down, across))
+            square = Square(to_picture @ (*found.centre, 1), CONTEXT * found.side * tile.side, tilt(found.eyes))
             is_tried = any(math.dist(square.centre, other.centre) < other.side / 4 for other in tried)
             if is_tried or self._is_known(square.centre) or len(self._leads) == MAX_FACES:
                 continue
@@ -139,8 +138,7 @@ def _thumbnail(pixels: Array) -> Array:
 
 def _around(points: Array) -> Square:
     """With the eyes level."""
-    across, down = np.diff(points[mesh.EYE_CORNERS], axis=0)[0]
-    angle = math.atan2(down, across)
+    angle = tilt(points[mesh.EYE_CORNERS])
     turn = Square(np.zeros(2), 1, angle).to_picture(1)[:, :2]
     upright = points[mesh.OVAL] @ turn
     low, high = upright.min(axis=0), upright.max(axis=0)

@@ -33,8 +33,8 @@ class People(NamedTuple):
         """Of that part of the picture."""
         if self.mask is None:
             return np.zeros(size[::-1], np.uint8)
-        corner, far_corner = np.reshape(self.area, (2, 2))
-        start, stop = (np.reshape(window, (2, 2)) - corner) / (far_corner - corner) * MASK_SIZE
+        corner, far_corner = self.area.corners()
+        start, stop = (window.corners() - corner) / (far_corner - corner) * MASK_SIZE
         step = (stop - start) / size
         to_mask = np.column_stack([np.diag(step), start + step / 2 - 0.5])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -70,7 +70,7 @@ class Watcher:
             self._silhouette = None
             return people
         self._silhouette = self._silhouette or Silhouette(self._nets)
-        corner, far_corner = np.reshape(self._area, (2, 2)) * image.size
+        corner, far_corner = self._area.corners(image.size)
         scale = MASK_SIZE / (far_corner - corner)
         to_mask = np.column_stack([np.diag(scale), -corner * scale])
         self._silhouette.update(image.rgb(MASK_SIZE, self._area), faces, to_mask, seconds)

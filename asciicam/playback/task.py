@@ -33,7 +33,7 @@ class Task:
 
     @property
     def is_following(self) -> bool:
-        return self.renderer.follow and self.viewport.follows
+        return self.viewport.is_following(self.renderer)
 
     @property
     def framing(self) -> Framing:

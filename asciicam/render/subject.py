@@ -47,7 +47,7 @@ class Subject:
             self.reset()  # it has taken in a frame that its mask is not of
             raise
 
-        if not (settings.follow and viewport.follows):
+        if not viewport.is_following(settings):
             self._following = None
             return people, viewport
         purpose = purpose, settings.cols, settings.max_rows, settings.fill, settings.cell_aspect
@@ -78,7 +78,7 @@ def cut_out(planes: Planes, people: People, window: Window) -> Planes:
 
 def on_grid(faces: list[Face], picture: Size, window: Window, grid: Size, mirror: bool) -> list[Face]:
     """With their points in columns and rows."""
-    corner, far_corner = np.reshape(window, (2, 2)) * picture
+    corner, far_corner = window.corners(picture)
     if mirror:
         corner[0], far_corner[0] = far_corner[0], corner[0]
     return [face._replace(points=(face.points - corner) / (far_corner - corner) * grid) for face in faces]

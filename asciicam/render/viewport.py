@@ -51,6 +51,9 @@ class Viewport:
         x, y = self.centre
         return self.changed(mirror=not self.mirror, centre=(1 - x, y))
 
+    def is_following(self, settings: Settings) -> bool:
+        return settings.follow and self.follows
+
     def area(self, picture: Size) -> Window:
         """All that it could ever show, before any mirroring."""
         return self._cropped(picture).flipped() if self.mirror else self._cropped(picture)

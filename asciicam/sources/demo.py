@@ -45,7 +45,7 @@ class _DemoImage(Image):
 
     def planes(self, detail: Size, grid: Size | None, window: Window = WHOLE) -> Planes:
         canvas = np.zeros((detail[1], detail[0], 3), np.uint8)
-        corner, far_corner = np.reshape(window, (2, 2)) * (WIDTH, HEIGHT)
+        corner, far_corner = window.corners((WIDTH, HEIGHT))
 
         def draw(points: Array, colour: Sequence[float], pen: bool = False) -> None:
             outline = [np.round(16 * (points - corner) * detail / (far_corner - corner)).astype(np.int32)]

@@ -107,7 +107,7 @@ class Controls:
     def toggle_follow(self) -> None:
         """After a move by hand, it follows again."""
         player = self._player
-        follow = not (player.renderer.follow and player.viewport.follows)
+        follow = not player.viewport.is_following(player.renderer)
         with player.together():
             player.adjust(follow=follow)
             if follow:

@@ -109,7 +109,7 @@ class Zoom:
     def _take_over(self) -> bool:
         """From where following has put the view. False if there is no picture yet."""
         latest, wanted = self._player.latest, self._player.viewport
-        if latest and self._player.renderer.follow and wanted.follows:
+        if latest and wanted.is_following(self._player.renderer):
             shown = latest.viewport if latest.viewport.mirror == wanted.mirror else latest.viewport.flipped()
             self._player.viewport = shown.changed(follows=False)
         return latest is not None

@@ -44,13 +44,12 @@ class Follower:
 
     def follow(self, faces: Sequence[Face], home: Viewport, seconds: float) -> Viewport:
         """`home` is the view with nobody in it. The first frame is framed at once."""
-        if self._rest is None or self._rest[0] is not faces or self._rest[1] != home:
-            viewport = self._moved(faces, home, seconds)
-            self._rest = faces, home, viewport
-            if self._leading is not None or self._off_seconds:
-                self._rest = None
-            return viewport
-        return self._rest[2]
+        if self._rest and self._rest[0] is faces and self._rest[1] == home:
+            return self._rest[2]
+        viewport = self._moved(faces, home, seconds)
+        is_at_rest = self._leading is None and not self._off_seconds
+        self._rest = (faces, home, viewport) if is_at_rest else None
+        return viewport
 
     def _moved(self, faces: Sequence[Face], home: Viewport, seconds: float) -> Viewport:
         largest = max((face.height for face in faces), default=0)
@@ -110,12 +109,10 @@ class Follower:
         return np.array([*self._window(viewport).mean(axis=0), math.log(viewport.zoom)])
 
     def _window(self, viewport: Viewport) -> Array:
-        corners: Array = np.reshape(viewport.framing(self._settings, self._picture).window, (2, 2)) * self._picture
-        return corners
+        return viewport.framing(self._settings, self._picture).window.corners(self._picture)
 
     def _area(self, home: Viewport) -> Array:
-        corners: Array = np.reshape(home.area(self._picture), (2, 2)) * self._picture
-        return corners
+        return home.area(self._picture).corners(self._picture)
 
 
 def _around(faces: Sequence[Face], room: Array) -> Array:

@@ -1,1 +1,1 @@
-"""VideoSource that comes in more than one download: HLS, RTSP and the pages of video sites."""
+"""Video that comes in more than one download: HLS, RTSP and the pages of video sites."""

@@ -10,6 +10,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from asciicam.errors import AsciicamError, printable
+from asciicam.options import clock_seconds
 from asciicam.sources.encoding import decoded, lines
 from asciicam.sources.subtitles import markup
 from asciicam.sources.subtitles.cues import MAX_CUES, MAX_SHOWN_CHARACTERS, Cue, Script
@@ -111,7 +112,7 @@ def _webvtt_cues(text: str) -> Iterator[Cue]:
     text += "\n\n"
     for heading, following in pairwise(chain(HEADING.finditer(text), [None])):
         if heading and (timing := TIMING.match(heading[0])):
-            start, end = map(_seconds, timing.groups())
+            start, end = (clock_seconds(stamp.replace(",", ".")) for stamp in timing.groups())
             words = markup.from_tagged(_payload(text[heading.end() : following.start() if following else None]))
             yield Cue(start, end if end > start else math.inf, words[:MAX_SHOWN_CHARACTERS])
 
@@ -120,8 +121,3 @@ def _payload(between_timings: str) -> str:
     """An empty line ends it. A line of spaces, as in YouTube's captions, does so only where there is no empty one."""
     payload, empty_line, _ = between_timings.partition("\n\n")
     return (COMMENT if empty_line else BLANK_LINE).split(payload, 1)[0]
-
-
-def _seconds(stamp: str) -> float:
-    parts = reversed(stamp.replace(",", ".").split(":"))
-    return sum(float(part) * 60.0**place for place, part in enumerate(parts))
