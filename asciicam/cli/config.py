@@ -62,10 +62,10 @@ def _parsed(file: Path, data: bytes) -> dict[str, Any]:
     import re
     import tomllib
 
-    from asciicam.sources.encoding import decoded
+    from asciicam.sources.encoding import unicode_text
 
     try:
-        text = decoded(data, errors="strict")
+        text = unicode_text(data)
         return tomllib.loads(text)
     except UnicodeDecodeError:
         raise UsageError(f"{file} is not UTF-8, so save it as that") from None

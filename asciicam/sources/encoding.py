@@ -6,7 +6,18 @@ import re
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def decoded(data: bytes, errors: str = "strict") -> str:
+def decoded(data: bytes, errors: str | None = None) -> str:
+    """In whatever encoding it seems to be. Given `errors`, it is `unicode_text`, which guesses nothing."""
+    if errors:
+        return unicode_text(data, errors)
+    from chardet import EncodingEra, detect
+
+    eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC | EncodingEra.DOS
+    guess = detect(data, encoding_era=eras, max_bytes=len(data) + 1, prefer_superset=True)
+    return data.decode(guess["encoding"] or "utf-8", "replace")
+
+
+def unicode_text(data: bytes, errors: str = "strict") -> str:
     """UTF-8, unless it is marked as UTF-16. `errors` is for bytes that are not UTF-8."""
     return data.decode("utf-16", "replace") if data.startswith(UTF16_MARKS) else data.decode("utf-8-sig", errors)
 

@@ -76,13 +76,8 @@ def _text(path: Path, name: str) -> str:
         raise AsciicamError(f"cannot open {name}: {error.strerror}; check the path") from None
     if len(data) > MAX_BYTES:
         raise AsciicamError(f"{name} is over the limit of {MAX_BYTES // 1_000_000} MB for subtitles")
-    try:
-        text = decoded(data)
-    except UnicodeDecodeError:
-        # Nothing in a file tells one older encoding from another, and a wrong guess would garble its accents.
-        raise AsciicamError(f"{name} is in another encoding, such as Windows-1252; save it as UTF-8") from None
     # Files that were joined keep their byte order marks, and FFmpeg would stop at a NUL.
-    text = text.replace("\ufeff", "").replace("\0", "")
+    text = decoded(data).replace("\ufeff", "").replace("\0", "")
     return "\n".join(lines(text.strip()))
 
 

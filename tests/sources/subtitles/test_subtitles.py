@@ -228,13 +228,12 @@ def test_nothing_malformed_costs_the_cues_after_it(tmp_path_factory, kind, junk)
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (srt((0, 1, "Déjà")).encode("cp1252"), "save it as UTF-8"),
         (b"", "no subtitles"),
         (b"just --> words", "no subtitles"),
         (srt(*[(n, n + 1, "x") for n in range(6)]).encode(), "limit of 5 subtitles"),
         (bytes(1001), "MB for subtitles"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_bad_file_is_named_and_stops_the_film_only_if_it_was_asked_for(bare, monkeypatch, data, words):
     monkeypatch.setattr(external, "MAX_CUES", 5)
