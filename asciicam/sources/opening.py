@@ -103,15 +103,15 @@ def _open_url(url: str, notify: Notify) -> Source:
 
 
 def _open_web(url: str, notify: Notify) -> Source:
-    from asciicam.sources.io.http import Forbidden, WebRoute
+    from asciicam.sources.io.http import Refused, WebRoute
 
     try:
         return _open_route(WebRoute(url), notify)
     except probe.WebPage:
         return _open_page(url, notify)
-    except Forbidden:
+    except Refused as refusal:
         # With no content to go by, an address that names no file is taken for a page.
-        if not PurePosixPath(urlsplit(url).path).suffix:
+        if refusal.status == 403 and not PurePosixPath(urlsplit(url).path).suffix:
             with suppress(AsciicamError):
                 return _open_page(url, notify)
         raise

@@ -34,16 +34,21 @@ def _serving(server, scheme):
 def http(folder, tls=None, ranges=True):
     """Serves a folder, with ranges. `/stall` never answers, and `/private...` wants me:hunter2.
 
-    `server.special[path]` answers that path instead, given the handler.
+    `server.special[path]` answers that path instead, given the handler. So does each of `server.faults[path]`, once.
     """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.server.requests.append(self.path)
             name = self.path.partition("?")[0]
-            path = folder / unquote(name[1:])
+            if faults := self.server.faults.get(name):
+                return faults.pop(0)(self)
             if name in self.server.special:
                 return self.server.special[name](self)
+            return self.reply_with_file()
+
+        def reply_with_file(self):
+            path = folder / unquote(self.path.partition("?")[0][1:])
             if self.path == "/stall":
                 return self.server.ended.wait(60)
             if not path.is_file():
@@ -73,6 +78,7 @@ def http(folder, tls=None, ranges=True):
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.special = {}
+    server.faults = {}
     if tls:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
     return _serving(server, "https" if tls else "http")

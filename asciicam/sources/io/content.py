@@ -72,6 +72,10 @@ class Unavailable(AsciicamError):
     """One resource is missing or cut short, though the route to it works."""
 
 
+class Stalled(AsciicamError):
+    """The other end has sent nothing for too long."""
+
+
 class MemoryContent(Content):
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name

@@ -1,11 +1,11 @@
 """HTTP, for pictures, videos and playlists alike. FFmpeg's own client would not verify a segment's certificate."""
 
 import re
-import time
-from collections.abc import Mapping
+import ssl
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote, unquote_to_bytes, urljoin, urlsplit
 
 import requests
@@ -15,18 +15,27 @@ from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from requests.utils import get_environ_proxies
 
 from asciicam.errors import AsciicamError, printable, shown_url
-from asciicam.sources.io import urls
+from asciicam.sources.io import retries, urls
 from asciicam.sources.io.content import CHUNK_BYTES, Content, Route, Unavailable
 
 MAX_REDIRECTS = 10
 SKIP_BYTES = 1 << 20  # reading this much is quicker than asking anew
-RETRY_DELAYS = (0, 0.5, 2)  # seconds before each try to resume; any progress starts them over
 CONTENT_RANGE = re.compile(r"bytes[ =](?P<first>\d+)-\d+/(?:(?P<total>\d+)|\*)")
 NETWORK_ERRORS = (OSError, ValueError, urllib3.exceptions.HTTPError)
 
+Result = TypeVar("Result")
 
-class Forbidden(Unavailable):
-    """What some sites answer to anything but a browser."""
+
+class Refused(Unavailable):
+    """The server has answered with an error, as some do to anything but a browser."""
+
+    def __init__(self, name: str, response: requests.Response) -> None:
+        self.status = response.status_code
+        self.temporary = self.status in retries.TEMPORARY_STATUSES
+        self.retry_after = retries.seconds_asked(response.headers.get("Retry-After", ""))
+        answer = printable(f"{self.status} {response.reason}")
+        advice = "try again later" if self.temporary else "check the address"
+        super().__init__(f"cannot read {name}: the server said {answer}; {advice}")
 
 
 class WebRoute(Route):
@@ -34,6 +43,7 @@ class WebRoute(Route):
 
     def __init__(self, url: str) -> None:
         self.name = shown_url(url)
+        self.has_served = False  # whether any request has succeeded
         self._url = url
         self._auth: AuthBase | None = None  # once the server has asked for it
         self._session = requests.Session()
@@ -56,40 +66,33 @@ class WebRoute(Route):
     def close(self) -> None:
         self._session.close()
 
-    def get(self, url: str, position: int) -> requests.Response:
+    def get(self, url: str, position: int, timeout: float) -> requests.Response:
         """Redirects are followed here, so that each gets its own proxy and only the named host gets the password."""
         for _ in range(MAX_REDIRECTS):
             if not url.lower().startswith(("http://", "https://")):
                 raise AsciicamError(f"{self.name} leads to something that is not on the web, which it may not open")
             own_host = not self._session.should_strip_auth(self._url, url)
-            response = self._send(url, position, own_host)
+            response = self._send(url, position, own_host, timeout)
             if response.status_code == HTTPStatus.UNAUTHORIZED and own_host and self._answer_challenge(response):
                 response.close()
             elif target := self._session.get_redirect_target(response):
                 url = self.resolve(response.url, target)
             else:
+                self.has_served |= response.ok
                 return response
         raise AsciicamError(f"cannot read {self.name}: it redirects without end; check the address")
 
-    def _send(self, url: str, position: int, own_host: bool) -> requests.Response:
+    def _send(self, url: str, position: int, own_host: bool, timeout: float) -> requests.Response:
         url = urls.without_login(url)
-        get = partial(
-            self._session.get,
+        return self._session.get(
             url,
             headers=self._headers(url, position),
             auth=self._auth if own_host else None,
             proxies=get_environ_proxies(url),
-            timeout=urls.STALL_SECONDS,
+            timeout=timeout,
             allow_redirects=False,
             stream=True,
         )
-        try:
-            return get()
-        except requests.ConnectionError as error:
-            # A server may close a connection that was kept alive just as it is used again.
-            if not isinstance(urls.root_cause(error), ConnectionResetError):
-                raise
-        return get()
 
     def _headers(self, url: str, position: int) -> Mapping[str, str]:
         return {"Range": f"bytes={position}-"}
@@ -108,7 +111,7 @@ class WebRoute(Route):
 
 
 class Download(Content):
-    """One resource, through as many requests as its seeks, short replies and dropped connections take."""
+    """One resource, through as many requests as its seeks, short replies and passing failures take."""
 
     def __init__(self, route: WebRoute, url: str, position: int, name: str = "") -> None:
         self.name = name or shown_url(url)
@@ -118,36 +121,47 @@ class Download(Content):
         self._arrived = 0  # the position of the response's next byte
         self._ranged = False  # whether the server can begin anywhere
         self._version: str | None = None  # its ETag
-        self._paused = False  # whether we have left this connection idle, and so may have caused its end
-        self._last_read = time.monotonic()
+        self._timeout: float = urls.STALL_SECONDS
         try:
-            self._request(position)
+            self._retried(partial(self._request, position), resumable=True)
         except NETWORK_ERRORS as error:
             raise urls.explain(error, self.name) from None
 
     def read_at(self, position: int, count: int) -> bytes:
         if self.size is not None and position >= self.size:
             return b""
-        self._paused |= time.monotonic() - self._last_read > urls.STALL_SECONDS
-        delays = iter(RETRY_DELAYS)
-        while True:
-            try:
-                data = self._read(position, count)
-                self._last_read = time.monotonic()
-                return data
-            except NETWORK_ERRORS as error:
-                self.close()
-                cause = urls.root_cause(error)
-                stalled = isinstance(cause, TimeoutError) and not self._paused
-                delay = next(delays, None)
-                if delay is None or stalled or not self._ranged:
-                    raise self._broken(error) from None
-                time.sleep(delay)
+        # What has neither ranges nor a size may be live, and would not be the same a second time.
+        resumable = self._ranged or self.size is not None or position == 0
+        try:
+            return self._retried(partial(self._read, position, count), resumable)
+        except NETWORK_ERRORS as error:
+            raise self._broken(error) from None
 
     def close(self) -> None:
         if self._response is not None:
             self._response.close()
             self._response = None
+
+    def _retried(self, step: Callable[[], Result], resumable: bool) -> Result:
+        left = retries.Retries(retries.DELAYS if self._route.has_served else retries.FIRST_DELAYS)
+        while True:
+            self._timeout = left.timeout
+            try:
+                return step()
+            except Refused as refusal:
+                if not (refusal.temporary and left.wait(asked=refusal.retry_after)):
+                    raise
+            except NETWORK_ERRORS as error:
+                self.close()
+                cause = urls.root_cause(error)
+                if not (resumable and self._may_pass(cause) and left.wait(stalled=isinstance(cause, TimeoutError))):
+                    raise
+
+    def _may_pass(self, cause: BaseException) -> bool:
+        """An address that has never worked is more likely wrong than busy."""
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return False
+        return self._route.has_served or isinstance(cause, ConnectionResetError)
 
     def _read(self, position: int, count: int) -> bytes:
         ahead = position - self._arrived
@@ -175,15 +189,12 @@ class Download(Content):
     def _request(self, position: int) -> None:
         """Always of the first URL: the one that it led to may have expired during a pause."""
         self.close()
-        self._paused = False
-        response = self._route.get(self._url, position)
+        response = self._route.get(self._url, position, self._timeout)
         if not response.ok:
             response.close()
             if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
                 return
-            answer = printable(f"{response.status_code} {response.reason}")
-            failure = Forbidden if response.status_code == HTTPStatus.FORBIDDEN else Unavailable
-            raise failure(f"cannot read {self.name}: the server said {answer}; check the address")
+            raise Refused(self.name, response)
         self._response = response
         first, size, ranged = _extent(response)
         version = response.headers.get("ETag")

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import truststore
 
 from asciicam.errors import AsciicamError, shown_url
+from asciicam.sources.io.content import Stalled
 
 STALL_SECONDS = 10
 WEB_SCHEMES = ("http", "https")
@@ -51,7 +52,7 @@ def root_cause(error: BaseException) -> BaseException:
 
 
 def stalled(name: str) -> AsciicamError:
-    return AsciicamError(f"{name} stalled, sending nothing for {STALL_SECONDS} s or more; check the stream")
+    return Stalled(f"{name} stalled, sending nothing for {STALL_SECONDS} s or more; check the stream")
 
 
 def explain(error: BaseException, name: str) -> AsciicamError:

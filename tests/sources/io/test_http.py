@@ -5,8 +5,6 @@ import hashlib
 import re
 import shutil
 import ssl
-import time
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +13,7 @@ from Cryptodome.Cipher import AES
 from Cryptodome.Util.Padding import pad
 
 from asciicam import AsciicamError
-from asciicam.sources.io import http, urls
+from asciicam.sources.io import http, retries, urls
 from asciicam.sources.source import Sound
 from tests.support import servers
 from tests.support.media import frames_of, number_of, numbered, opened, piped, quadrants, write_clip
@@ -25,7 +23,8 @@ ALL = list(range(50))
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.setattr(http, "RETRY_DELAYS", (0, 0, 0))
+    monkeypatch.setattr(retries, "DELAYS", (0, 0, 0))
+    monkeypatch.setattr(retries, "FIRST_DELAYS", (0, 0))
     with servers.http(tmp_path) as server:
         yield server
 
@@ -56,7 +55,6 @@ def test_a_connection_that_died_silently_during_a_pause_is_resumed(server, monke
     monkeypatch.setattr(urls, "STALL_SECONDS", 1)
     download = http.WebRoute(f"{server.url}/v").open()
     assert download.span(0, 5) == b"01234"
-    monkeypatch.setattr(http, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 60, sleep=time.sleep))
     assert download.span(5, 5) == b"56789"
 
 
