@@ -6,21 +6,26 @@ when it asks for an alias, we know what kind of thing it wants.
 
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from hashlib import sha256
 from urllib.parse import quote, unquote
 
 import av
 
 from asciicam.errors import AsciicamError
 from asciicam.sources import probe
-from asciicam.sources.io.content import MAX_HELD_BYTES, Content, Cursor, MemoryContent, Route, Unavailable
+from asciicam.sources.io.content import MAX_HELD_BYTES, Content, Cursor, MemoryContent, Route, Stalled, Unavailable
 from asciicam.sources.streaming import manifest
+from asciicam.sources.streaming.headers import Headers
 from asciicam.sources.video.container import QUICK_START, Container, Feed, Medium
 
 ALIAS = "http://playlist.invalid/"  # never looked up
+MAX_ALIAS = 2000  # characters; FFmpeg cuts a line off at 4096
 OPTIONS = QUICK_START | {"http_persistent": "0", "http_multiple": "0", "extension_picky": "0"}
 SILENCE_SECONDS = 30  # a live playlist is silent for as long as a segment lasts
 MAX_SKIPPED_IN_A_ROW = 10
 AES_BLOCK = 16
+PICTURE = "picture"  # the track of the variant
+SOUND = "sound"  # that of a rendition beside it
 
 
 class HlsMedium(Medium):
@@ -38,8 +43,9 @@ class HlsMedium(Medium):
         self._unread = None
         container = Container(self.explain)
         fetcher = _Fetcher(self._route, container, start)
-        playlist = fetcher.playlist(content)
-        feed = Feed(Cursor(playlist), False, container.fail, name=_alias("playlist", content.address))
+        playlist = fetcher.playlist(content, PICTURE)
+        alias = fetcher.alias("playlist", PICTURE, content.address)
+        feed = Feed(Cursor(playlist), False, container.fail, name=alias)
         container.open(feed, OPTIONS, format="hls", timeout=SILENCE_SECONDS, io_open=fetcher.open)
         container.begins_at = min(fetcher.first_starts, default=0.0)
         return container
@@ -61,61 +67,100 @@ class _Fetcher:
         self._route = route
         self._container = container
         self._start = start
+        self._headers = Headers(route.name)
+        self._long_addresses: dict[str, str] = {}  # by digest
+        self._segments = 0  # that have been asked for
+        self._stalled_at: int | None = None  # the last of them that stalled
         self._skipped_in_a_row = 0
+
+    def alias(self, role: manifest.Role, track: str, address: str) -> str:
+        """One without an address reads as empty."""
+        quoted = quote(address, safe="", errors="surrogateescape")
+        if len(quoted) > MAX_ALIAS:
+            quoted = sha256(quoted.encode()).hexdigest()
+            self._long_addresses[quoted] = address
+        return f"{ALIAS}{role}/{track}/{quoted}"
 
     def open(self, alias: str, _flags: int, options: Mapping[str, str]) -> Feed:
         """In the form of PyAV's `io_open`."""
-        role, _, address = alias.partition(ALIAS)[2].partition("/")
+        role, _, rest = alias.partition(ALIAS)[2].partition("/")
+        track, _, quoted = rest.partition("/")
+        address = self._long_addresses.get(quoted) or unquote(quoted, errors="surrogateescape")
         fail = self._skip if role == "segment" else self._container.fail
+        self._segments += role == "segment"
         cursor = Cursor(MemoryContent(b"", ""))
         try:
             if address and not self._container.failure:
-                cursor = self._fetch(role, unquote(address, errors="surrogateescape"), alias, options)
+                cursor = self._fetch(role, track, address, alias.startswith("crypto"), options)
         except AsciicamError as error:
             fail(error)
         return Feed(cursor, False, fail)
 
-    def playlist(self, content: Content) -> Content:
+    def playlist(self, content: Content, track: str) -> Content:
         """With a single variant, or FFmpeg would download from them all, and with aliases for its addresses."""
         with closing(content):
-            lines = manifest.split(probe.whole_text(content).decode("utf-8-sig", "surrogateescape"))
+            lines = manifest.split(probe.whole_text(content).decode("utf-8-sig", "surrogateescape"), content.name)
         if manifest.has_drm(lines):
             raise AsciicamError(f"{self._route.name} is protected by DRM, which is not supported")
         if variants := manifest.variants(lines):
             lines = self._first_available(variants, content.address)
-        self._container.joined |= manifest.DISCONTINUITY in lines
         parsed = list(manifest.parse(lines))
+        joined = manifest.DISCONTINUITY in lines or manifest.changes_header(parsed)
+        self._container.joined |= joined
+        if track == PICTURE and not self._segments:
+            self._headers.may_remux = (joined or manifest.END not in lines) and manifest.has_whole_segments(lines)
         wanted = [line.start for line in parsed if line.role == "segment" and line.end > self._start]
         if self._start:
             self.first_starts += wanted[:1]
-        text = "".join(self._aliased(line, content.address) + "\n" for line in parsed)
+        text = "".join(self._aliased(line, track, content.address) + "\n" for line in parsed)
         return MemoryContent(text.encode(errors="replace"), content.name)
 
     def _first_available(self, variants: list[list[str]], base: str) -> list[str]:
         for variant in variants[:-1]:
-            with suppress(Unavailable), closing(self._route.follow(self._route.resolve(base, variant[-1]))):
+            with suppress(Unavailable), closing(self._route.follow(self._route.resolve(base, variant[2]))):
                 return variant
         return variants[-1]
 
-    def _aliased(self, line: manifest.Entry, base: str) -> str:
+    def _aliased(self, line: manifest.Entry, track: str, base: str) -> str:
         if line.role is None:
             return line.text
-        unwanted = line.role == "segment" and self._start > 0 and line.end <= self._start
-        return line.referring_to(_alias(line.role, "" if unwanted else self._route.resolve(base, line.reference)))
+        if line.role == "segment" and self._start > 0 and line.end <= self._start:
+            address = ""
+        elif _is_inline(line.reference):
+            address = line.reference
+        else:
+            address = self._route.resolve(base, line.reference)
+        track = SOUND if line.text.startswith(manifest.RENDITION) else track
+        return line.referring_to(self.alias(line.role, track, address))
 
-    def _fetch(self, role: str, address: str, alias: str, options: Mapping[str, str]) -> Cursor:
+    def _fetch(self, role: str, track: str, address: str, encrypted: bool, options: Mapping[str, str]) -> Cursor:
         position = int(options.get("offset", 0))
-        content = self._route.follow(address, position)
+        content = self._inline(address) if _is_inline(address) else self._route.follow(address, position)
         if role == "playlist":
-            return Cursor(self.playlist(content))
-        if alias.startswith("crypto"):
+            return Cursor(self.playlist(content, track))
+        remuxed = role == "segment" and track in self._headers.remuxed_tracks
+        if encrypted or remuxed or role == "header":
             with closing(content):
                 data = content.span(position, int(options.get("end_offset", MAX_HELD_BYTES)) - position)
-            content = MemoryContent(self._decrypted(data, options["key"], options["iv"]), content.name)
+            if encrypted:
+                data = self._decrypted(data, options["key"], options["iv"])
+            if remuxed:
+                data = self._headers.remuxed(track, data)
+            if role == "header":
+                data = self._headers.take(track, data)
+            content = MemoryContent(data, content.name)
             position = 0
         if role == "segment":
             self._skipped_in_a_row = 0
         return Cursor(content, position)
+
+    def _inline(self, uri: str) -> Content:
+        from urllib.request import DataHandler, Request
+
+        try:
+            return MemoryContent(DataHandler().data_open(Request(uri)).read(), self._route.name)
+        except ValueError:
+            raise Unavailable(f"{self._route.name} has a malformed data: URI") from None
 
     def _decrypted(self, data: bytes, key: str, iv: str) -> bytes:
         from Cryptodome.Cipher import AES
@@ -129,12 +174,15 @@ class _Fetcher:
     def _skip(self, error: AsciicamError) -> None:
         """A playlist goes on without one of its segments, but not without its route."""
         self._skipped_in_a_row += 1
-        if isinstance(error, Unavailable) and self._skipped_in_a_row <= MAX_SKIPPED_IN_A_ROW:
+        passing = isinstance(error, Unavailable)
+        if isinstance(error, Stalled):
+            passing = self._stalled_at is None or self._segments > self._stalled_at + 1
+            self._stalled_at = self._segments
+        if passing and self._skipped_in_a_row <= MAX_SKIPPED_IN_A_ROW:
             self._container.skipped.append(error)
         else:
             self._container.fail(error)
 
 
-def _alias(role: manifest.Role, address: str) -> str:
-    """One without an address reads as empty."""
-    return f"{ALIAS}{role}/{quote(address, safe='', errors='surrogateescape')}"
+def _is_inline(address: str) -> bool:
+    return address.lower().startswith("data:")

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
+
+from asciicam.errors import AsciicamError
 
 Role: TypeAlias = Literal["playlist", "segment", "key", "header"]
 
@@ -10,6 +13,9 @@ VARIANT = "#EXT-X-STREAM-INF"
 RENDITION = "#EXT-X-MEDIA"
 KEY = "#EXT-X-KEY"
 DISCONTINUITY = "#EXT-X-DISCONTINUITY"
+END = "#EXT-X-ENDLIST"
+MAX_LINES = 1_000_000
+LINE = re.compile(r"[^\s\0][^\r\n\0]*")
 ROLES: dict[str, Role] = {RENDITION: "playlist", KEY: "key", "#EXT-X-MAP": "header"}
 ATTRIBUTE = re.compile(r'([A-Z0-9-]+)=(?:"([^"]*)"|([^,]*))')
 URI = re.compile(r'\bURI=(?:"[^"]*"|[^,]*)')
@@ -28,8 +34,11 @@ class Entry(NamedTuple):
         return URI.sub(lambda _: f'URI="{reference}"', self.text) if self.text.startswith("#") else reference
 
 
-def split(text: str) -> list[str]:
-    return [line for line in map(str.strip, re.split(r"[\r\n\0]", text)) if line]
+def split(text: str, name: str) -> list[str]:
+    lines = [line[0].rstrip() for line in islice(LINE.finditer(text), MAX_LINES + 1)]
+    if len(lines) > MAX_LINES:
+        raise AsciicamError(f"{name} is over the limit of {MAX_LINES:,} lines for a playlist")
+    return lines
 
 
 def parse(lines: list[str]) -> Iterator[Entry]:
@@ -51,12 +60,12 @@ def parse(lines: list[str]) -> Iterator[Entry]:
 
 
 def variants(lines: list[str]) -> list[list[str]]:
-    """For each variant, a master playlist of only it and its sound, with its address last. The largest is first."""
+    """For each variant, a master playlist of only it, its address and its sound. The largest is first."""
     found = []
     for index, line in enumerate(lines):
         if line.startswith(VARIANT) and (address := next((a for a in lines[index:] if a[0] != "#"), None)):
-            found.append(["#EXTM3U", *_sound_of(line, lines), line, address])
-    return sorted(found, key=lambda variant: _quality(variant[-2]), reverse=True)
+            found.append(["#EXTM3U", line, address, *_sound_of(line, lines)])
+    return sorted(found, key=lambda variant: _quality(variant[1]), reverse=True)
 
 
 def has_drm(lines: list[str]) -> bool:
@@ -64,6 +73,17 @@ def has_drm(lines: list[str]) -> bool:
     keys = [attributes(line) for line in lines if line.startswith(KEY)]
     key_formats = {key.get("KEYFORMAT", "identity") for key in keys if key.get("METHOD") != "NONE"}
     return bool(key_formats) and "identity" not in key_formats
+
+
+def changes_header(entries: list[Entry]) -> bool:
+    """Whether a header comes after a segment."""
+    roles = [entry.role for entry in entries]
+    return "segment" in roles and "header" in roles[roles.index("segment") :]
+
+
+def has_whole_segments(lines: list[str]) -> bool:
+    """Whether FFmpeg takes each as it comes, with no length to keep to and no samples to decrypt."""
+    return not any(line.startswith("#EXT-X-BYTERANGE") or "METHOD=SAMPLE-AES" in line for line in lines)
 
 
 def attributes(line: str) -> dict[str, str]:
