@@ -7,12 +7,14 @@ StyleName: TypeAlias = Literal["lines", "glow", "comic", "shaded", "painted"]
 Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
 Background: TypeAlias = Literal["dark", "light"]
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
+Edges: TypeAlias = Literal["learned", "canny"]
 Rgb: TypeAlias = tuple[int, int, int]
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
 NAME_FIELD = "{name}"  # in an output's path, it stands for the input's name
 SHIPPED_MODELS = ("compact", "inception")
 PAINTING_STYLES = ("glow", "comic", "painted")  # they colour the cells' backgrounds
+LINE_STYLES = ("lines", "glow", "comic")
 DEFAULT_STYLE: StyleName = "lines"  # of the library
 PHOSPHORS = {"green": (51, 255, 51), "amber": (255, 176, 0)}  # the tints of old screens
 DEFAULT_COLS = 100

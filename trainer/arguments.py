@@ -12,7 +12,7 @@ SHARE = within(float, 0.0, 1.0)
 MODEL_HELP = "a run's folder, an ONNX file, compact or inception"
 # What each recipe takes, besides --seed.
 RECIPE_OPTIONS = {
-    "scenes": {"style", "font", "images", "size", "quick"},
+    "scenes": {"style", "fine", "font", "images", "size", "quick"},
     "finder": {"images", "size", "quick"},
     "outlines": {"fonts", "size", "quick"},
     "fonts": {"fonts", "size", "quick"},
@@ -38,6 +38,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         choices=["lines", "shaded", "shaded-colour", "painted"],
         help="what the scenes teach (default: lines)",
     )
+    option("--fine", action="store_true", help="the finer and wider tiles of lines that InceptionV3 draws from")
     option("--font", type=Path, action="append", metavar="FILE", help="fit the scenes' glyphs to your terminal's font")
     option("--images", type=Path, action="append", metavar="DIR", help="photos, outlined photos or class folders")
     option("--fonts", type=Path, action="append", metavar="DIR", help="more fonts, for outlines or the font task")
@@ -59,7 +60,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     option("--augment", action="store_true", help="rotate, stretch, offset and add noise")
     option("--mixed-precision", action="store_true", help="compute in bfloat16")
     option("--width", type=within(float, 0.05, 8.0), help="multiplies the units in every layer")
-    option("--start-from", metavar="RUN", help="take over that run's weights, widening them if need be")
+    option("--start-from", metavar="RUN|inception", help="take over those weights, widening a run's if need be")
+    option("--head-only", action="store_true", help="train only InceptionV3's dense layers, in minutes on a CPU")
     option("--training-size", type=COUNT, metavar="N", help="train on at most N tiles or pictures of each data set")
     option(
         "--validation-size", type=COUNT, metavar="N", help="validate on at most N tiles or pictures of each data set"
@@ -93,6 +95,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     args = parser.parse_args(arguments)
     if args.command == "dataset":
         _refuse_unused_options(parser, args)
+        if args.fine and args.style not in (None, "lines"):
+            parser.error("--fine is only for --style lines")
     if args.command == "compare" and args.published and (args.data or args.training_size):
         parser.error("--published makes its own data, so it takes neither --data nor --training-size")
     return args

@@ -27,6 +27,14 @@ QUICK: dict[str, dict[str, Any]] = {
     "inception": {"epochs": 1, "batch_size": 16, "width": 0.25, "training_size": 960, "validation_size": 128},
     "finder": {"batch_size": 8, "validation_size": 10},
 }
+HEAD_ONLY: dict[str, Any] = {
+    "epochs": 12,
+    "batch_size": 256,
+    "schedule": "cosine",
+    "dropout": 0.2,
+    "training_size": 30_000,
+    "validation_size": 3000,
+}
 QUICK_FINDER_VIEWS = 4000
 PUBLISHED_EPOCHS = 10
 NOT_FOR_THE_FINDER = ("augment", "dropout")  # its views are always augmented
@@ -35,6 +43,7 @@ NOT_FOR_THE_FINDER = ("augment", "dropout")  # its views are always augmented
 def dataset(args: Namespace) -> None:
     from asciicam.outputs.raster.fonts import checked_monospace
     from trainer.data import fonts, pictures
+    from trainer.data.labels import FINE_LINES
     from trainer.data.recipes import finder, folder, outlines, scenes, typefaces
 
     size = args.size or (QUICK_SIZES if args.quick else FULL_SIZES).get(args.recipe, 0)
@@ -45,7 +54,8 @@ def dataset(args: Namespace) -> None:
         return
     if args.recipe == "scenes":
         faces = [checked_monospace(path) for path in args.font] if args.font else fonts.MONOSPACE
-        built = scenes.build(args.style or "lines", size, pictures.photo_paths(images), faces, args.seed)
+        style = FINE_LINES if args.fine else args.style or "lines"
+        built = scenes.build(style, size, pictures.photo_paths(images), faces, args.seed)
     elif args.recipe == "outlines":
         paths = fonts.find(args.fonts or [])
         built = outlines.build(paths[:: max(1, len(paths) // size)][:size] if size else paths, args.seed)
@@ -67,7 +77,11 @@ def train(args: Namespace) -> None:
     given["data"] = [str(Path(folder)) for folder in given.get("data") or [Dataset.newest().folder]]
     first = Dataset.open(Path(given["data"][0])).about
     network = given.setdefault("network", FINDER if first.recipe == FINDER else "compact")
-    defaults = DEFAULTS[network] | (TIMED if "minutes" in given else {}) | (QUICK[network] if args.quick else {})
+    defaults = DEFAULTS[network] | (HEAD_ONLY if "head_only" in given else {}) | (TIMED if "minutes" in given else {})
+    if args.quick:
+        defaults |= QUICK[network] | ({"width": 1} if given.get("start_from") == "inception" else {})
+    if "head_only" in given and (network != "inception" or "start_from" not in given or "augment" in given):
+        raise UsageError("--head-only needs --network inception and --start-from, and does not use --augment")
     if network == FINDER:
         if unused := [name for name in NOT_FOR_THE_FINDER if name in given]:
             raise UsageError(f"the finder does not use --{unused[0]}")

@@ -102,7 +102,8 @@ def _add_picture_options(parser: Parser) -> None:
     add("--cell-aspect", type=aspect, metavar="X", help="cell height over width (default: ask the terminal, or 2)")
     add("--mirror", action=SWITCH, help="default: a camera is mirrored")
     add("--spaced", action=SWITCH, help="square cells, with a space after each character")
-    add("--model", help="compact (the default), inception, or FILE.onnx")
+    add("--edges", choices=get_args(options.Edges), help="lines by a network, or by plain blur and Canny")
+    add("--model", help="compact, inception or FILE.onnx; auto plays with inception if a GPU keeps up")
     add("--device", choices=get_args(options.Device), help="auto takes the fastest")
 
 

@@ -40,7 +40,8 @@ def make_renderer(
         detail=command.detail,
         mirror=command.inputs[0].mirrored if command.mirror is None else command.mirror,
         spaced=command.spaced,
-        model=command.model,
+        edges=command.edges,
+        model=command.first_model,
         device=command.device,
         max_rows=rows,
         fill=command.fill and rows is not None,
@@ -122,4 +123,4 @@ def styled(command: Command, renderer: Renderer, source: Source) -> Renderer:
 
 
 def _style(command: Command) -> StyleName:
-    return natural_style(command.model) if command.style == "auto" else command.style
+    return natural_style(command.first_model) if command.style == "auto" else command.style

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from asciicam.options import FULL_VOLUME, PRINTABLE, Background, Depth, Device, Position, StyleName
+from asciicam.options import FULL_VOLUME, PRINTABLE, Background, Depth, Device, Edges, Position, StyleName
 from asciicam.sources.inputs import Input
 
 Mode: TypeAlias = Literal["info", "prompt", "save", "viewer", "call", "stream"]  # each is a file in `modes`
@@ -30,7 +30,8 @@ class Command:
     cell_aspect: float | None = None
     mirror: bool | None = None
     spaced: bool = False
-    model: str = "compact"
+    edges: Edges = "learned"
+    model: str = "auto"
     device: Device = "auto"
 
     cols: int | None = None
@@ -58,6 +59,11 @@ class Command:
     height: int | None = None
     font: Path | None = None
     transparent: bool | None = None
+
+    @property
+    def first_model(self) -> str:
+        """Only a player goes on from it to another."""
+        return "compact" if self.model == "auto" else self.model
 
     @property
     def several(self) -> bool:

@@ -14,7 +14,7 @@ MAX_BYTES = 100_000
 # The other options say what to do in one run, or suit one source only.
 KEYS = (
     *("style", "color", "background", "charset", "detail", "cell-aspect", "mirror", "spaced", "model", "device"),
-    *("unicode", "tint", "without", "follow", "cutout"),
+    *("unicode", "tint", "without", "follow", "cutout", "edges"),
     *("cols", "size", "fill", "zoom", "trim", "fps", "loop", "mute", "volume", "subs", "height", "font", "transparent"),
 )
 
@@ -111,7 +111,7 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     if key not in ("font", "model"):
         return value
     place = folder / os.path.expanduser(value)  # noqa: PTH111 - a Path would raise for an unknown user
-    if key == "model" and value in options.SHIPPED_MODELS:
+    if key == "model" and value in ("auto", *options.SHIPPED_MODELS):
         return value
     if not os.path.exists(place):  # noqa: PTH110
         raise ArgumentTypeError(f"names {place}, which is not there")

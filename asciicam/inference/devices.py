@@ -5,9 +5,10 @@ import io
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import onnxruntime as ort
@@ -27,8 +28,9 @@ CUDA_OPTIONS = {
 }
 # Items in a slow model's batch. InceptionV3 needs megabytes for each.
 CPU_BATCH = 32  # short enough to show progress, and to give up soon
-WEBGPU_BATCH = 256
-CUDA_BATCH = 1024  # holds the inked cells of most frames at 100 columns
+WEBGPU_BATCH = 1280  # holds the inked cells of a frame at 120 columns
+CUDA_BATCH = 2560  # and at 200
+MOST_PADDING = 3  # times the batch that is wanted; within this, the size that has been planned for is kept
 GPU_VENDORS = {0x1002, 0x1022, 0x106B, 0x10DE, 0x13B5, 0x5143, 0x8086}
 
 
@@ -49,9 +51,16 @@ class Session:
     slow_batch: int  # the most items that a slow model is given at once
     one_shape: bool = False  # its batches should be padded to one size
     software: bool = False  # a GPU driver that runs on the CPU
+    _planned: int = 0
 
     def __post_init__(self) -> None:
         self.runtime.disable_fallback()  # it would print to standard output, and go on quietly on the CPU
+
+    def padded_size(self, wanted: int) -> int:
+        """Of batches with up to so many items. The viewer's and a call's share one."""
+        if not wanted <= self._planned <= MOST_PADDING * wanted:
+            self._planned = wanted
+        return self._planned
 
     def run(self, inputs: dict[str, Array], output: str) -> Array:
         try:
@@ -125,7 +134,9 @@ def on_webgpu(model: bytes) -> Session:
         runtime = ort.InferenceSession(model, options)
     if runtime.get_providers()[0] != adapters[0].ep_name:
         raise UnusableGpu("it found no adapter; install a Vulkan, Metal or Direct3D 12 driver")
-    return Session(runtime, "WebGPU" if real else "WebGPU (software)", WEBGPU_BATCH, software=not real)
+    if real:
+        return Session(runtime, "WebGPU", WEBGPU_BATCH)
+    return Session(runtime, "WebGPU (software)", CPU_BATCH, software=True)
 
 
 GPUS: dict[str, Callable[[bytes], Session]] = {
@@ -133,6 +144,26 @@ GPUS: dict[str, Callable[[bytes], Session]] = {
     "CUDA fp16": on_cuda_in_half_precision,
     "WebGPU": on_webgpu,
 }
+
+
+def has_gpu() -> bool:
+    """Whether there is one that an installed extra can drive. It loads no model."""
+    with suppress(UnusableGpu):
+        if _has_cuda_extra():
+            _load_cuda()
+            return True
+    with suppress(UnusableGpu):
+        return any(_is_gpu(adapter.device) for adapter in _webgpu_adapters())
+    return False
+
+
+def has_gpu_extra() -> bool:
+    """It loads nothing."""
+    return _has_cuda_extra() or find_spec("onnxruntime_ep_webgpu") is not None
+
+
+def _has_cuda_extra() -> bool:
+    return find_spec("nvidia") is not None and find_spec("nvidia.cudnn") is not None
 
 
 def to_half_precision(model: bytes) -> bytes:

@@ -34,6 +34,7 @@ class PlayOptions:
     subs: int | None = None
     slide_seconds: float = math.inf  # after which a still picture gives way to the next input
     # For all together.
+    auto_model: bool = False  # until a model is chosen
     max_fps: float | None = None
     frames: int | None = None
     muted: bool = False

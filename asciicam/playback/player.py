@@ -7,6 +7,7 @@ The worker has a thread, and so has each source's transport.
 """
 
 import math
+import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -25,16 +26,19 @@ from asciicam.playback.playlist import Playlist
 from asciicam.playback.task import Draw, Rendered, draw_as_asked
 from asciicam.playback.track_choices import TrackChoices
 from asciicam.playback.transport import Transport
+from asciicam.playback.understudy import Understudy
 from asciicam.playback.worker import RenderWorker
 from asciicam.render import styles
 from asciicam.render.renderer import Renderer
 from asciicam.render.viewport import Framing, Viewport
 from asciicam.sources.inputs import CameraInput
-from asciicam.sources.source import Source
+from asciicam.sources.source import Frame, Source
 from asciicam.threads import spawn
 
 JOIN_SECONDS = 0.1  # for each thread; one that is stuck in a camera or a stream ends when it wakes
 TIMED_FRAMES = 3  # the fewest whose median ignores one slow frame
+USUAL_PERIOD = 1 / 30  # seconds, of a frame that does not say
+LONGEST_PERIOD = 0.2  # an animation may hold one frame far longer than the next
 
 
 class Status(NamedTuple):
@@ -72,7 +76,8 @@ class Player(Closable):
         self._notify_once = cache(notify)
         self._tracks = TrackChoices(notify, options.audio, options.subs)
         self.lookout = Lookout(notify)
-        self._worker = RenderWorker(renderer, self, self.lookout, draw, options.max_fps)
+        self.understudy = Understudy(options.auto_model, notify, lambda: self._worker.redraw())
+        self._worker: RenderWorker = RenderWorker(renderer, self, self.lookout, self.understudy, draw, options.max_fps)
         self.lookout.on_ready = self._worker.redraw
         self._auto_style = options.auto_style
         self._frames_left = options.frames or math.inf
@@ -103,6 +108,7 @@ class Player(Closable):
             self._playlist.turn(1)
         if source := self._playlist.take():
             self._load(source)
+        self._worker.redraw_if_covered()
 
     @property
     def over(self) -> bool:
@@ -180,6 +186,11 @@ class Player(Closable):
         return self._worker.renderer
 
     @property
+    def model(self) -> str | os.PathLike[str]:
+        """The one that was asked for, or that `auto` has come to."""
+        return (self.latest.renderer if self.latest and self.understudy.auto else self.renderer).model
+
+    @property
     def area(self) -> Size:
         """The cells that it may use, of which it takes as much of the renderer's box as fits."""
         return self._worker.area
@@ -198,6 +209,7 @@ class Player(Closable):
 
     def adjust(self, **settings: Any) -> None:
         self._auto_style &= "style" not in settings
+        self.understudy.auto &= "model" not in settings
         if self._auto_style:
             artwork = self._now.source.is_artwork(self.renderer.cols)
             settings["style"] = styles.automatic(replace(self.renderer, **settings), artwork)
@@ -216,6 +228,7 @@ class Player(Closable):
 
     def toggle_pause(self) -> None:
         self._transport.toggle_pause()
+        self._worker.redraw_if_covered()
 
     def seek(self, time: float) -> None:
         self._transport.seek(time)
@@ -263,6 +276,10 @@ class Player(Closable):
     def stands_still(self) -> bool:
         return self._now.source.still or self._transport.paused or self._transport.ended
 
+    def frame_period(self, frame: Frame) -> float:
+        """The time that there is to draw it."""
+        return min(frame.duration or USUAL_PERIOD, LONGEST_PERIOD) / self._transport.speed
+
     def on_progress(self, share: float) -> None:
         self._now.progress = share
         self._wake()
@@ -276,8 +293,9 @@ class Player(Closable):
         now.latest = rendered
         now.progress = None
         self._wake()
-        self._drawing_seconds.append(rendered.seconds)
-        now.transport.lead = median_low(self._drawing_seconds)
+        if not rendered.redraw:  # which a slow network may have taken its time over
+            self._drawing_seconds.append(rendered.seconds)
+            now.transport.lead = median_low(self._drawing_seconds)
         for notice in rendered.renderer.notices:
             self._notify_once(notice)
         for sink in self.sinks:

@@ -9,6 +9,7 @@ from asciicam.arrays import Size
 from asciicam.options import MAX_ROWS
 from asciicam.playback.lookout import Lookout
 from asciicam.playback.task import Draw, Rendered, Task
+from asciicam.playback.understudy import Late, Understudy
 from asciicam.render.renderer import Renderer
 from asciicam.render.viewport import Viewport
 from asciicam.sources.source import Frame, Source
@@ -18,6 +19,8 @@ class Client(Protocol):
     """Called on the worker's thread."""
 
     def stands_still(self) -> bool: ...
+
+    def frame_period(self, frame: Frame) -> float: ...
 
     def on_progress(self, share: float) -> None: ...
 
@@ -33,14 +36,20 @@ class _Submission(NamedTuple):
 
 
 class _Outdated(Exception):
-    """A slow frame is given up when the settings change."""
+    """A slow frame is given up when the settings change, or the picture moves on."""
 
 
 class RenderWorker:
     """One thread calls `run`. The other methods return at once."""
 
     def __init__(
-        self, renderer: Renderer, client: Client, lookout: Lookout, draw: Draw, max_fps: float | None = None
+        self,
+        renderer: Renderer,
+        client: Client,
+        lookout: Lookout,
+        understudy: Understudy,
+        draw: Draw,
+        max_fps: float | None,
     ) -> None:
         self.renderer = renderer  # the settings that are wanted
         self.boxed = renderer  # the same, with their box cut down to the area
@@ -49,6 +58,7 @@ class RenderWorker:
         self.lock = threading.Condition()  # no frame is begun while it is held
         self._client = client
         self._lookout = lookout
+        self._understudy = understudy
         self._draw = draw
         self._period = 1 / max_fps if max_fps else 0.0
         self._next_turn = 0.0  # when another frame may be drawn
@@ -97,6 +107,12 @@ class RenderWorker:
             self._new_settings = True
             self.lock.notify()
 
+    def redraw_if_covered(self) -> None:
+        """A picture that has come to a stand is drawn again, by the model that was asked for."""
+        with self.lock:
+            if self._understudy.covers_for and not self._understudy.is_trying and self._client.stands_still():
+                self.redraw()
+
     def close(self) -> None:
         with self.lock:
             self._closed = True
@@ -109,6 +125,8 @@ class RenderWorker:
                 self._render(task)
             except _Outdated:
                 pass
+            except Late:
+                self.redraw()
             except Exception as error:
                 self._client.on_failure(task.source, error)
 
@@ -145,21 +163,28 @@ class RenderWorker:
         return asked or self._closed
 
     def _render(self, task: Task) -> None:
-        if task.renderer.slow:
+        redraw = self._last is not None and self._last.frame is task.frame
+        # A step or a seek shows at once, and is then drawn again.
+        cast = self._understudy.cast(task, self._client.stands_still() and (redraw or task.source.still))
+        period = max(self._period, self._client.frame_period(task.frame))
+        if cast.renderer.slow and self._understudy.can_wait:
             self._client.on_progress(0)
         started = monotonic()
-        watched = self._lookout.see(task)
-        text = self._draw(watched, self._progress)
+        watched = self._lookout.see(cast)
+        text = self._draw(watched, self._understudy.in_time(self._progress, period))
         seconds = monotonic() - started
-        redraw = self._last is not None and self._last.frame is task.frame
         self._last = task
         self._client.on_rendered(
-            Rendered(**vars(watched), text=text, seen=task.renderer.seen, seconds=seconds, redraw=redraw)
+            Rendered(**vars(watched), text=text, seen=cast.renderer.seen, seconds=seconds, redraw=redraw)
         )
+        self._understudy.drawn(watched, monotonic() - started, period)  # with the time that a call's drawing took
+        self.redraw_if_covered()
 
     def _progress(self, share: float) -> None:
         if not share:
             return  # a fast network reports nothing else, and its frame is always worth finishing
-        if self._new_settings or self._closed:
+        can_wait = self._understudy.can_wait
+        if self._new_settings or self._closed or (can_wait and self._new_frame):
             raise _Outdated
-        self._client.on_progress(share)
+        if can_wait:
+            self._client.on_progress(share)

@@ -15,6 +15,8 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the package in a wheel, and beside it in a checkout. Each file is named for its model and its role.
 MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
 COMPLETE = "compact"  # it has a network for every role
+ON_A_GPU = "inception"  # what `auto` plays with, where one keeps up
+LARGE_BYTES = 2 << 20
 
 
 def load(model: str, roles: tuple[str, ...], device: Device) -> Network:
@@ -37,6 +39,11 @@ def files(model: str) -> list[Path]:
     if paths := sorted(Path(model).glob("[!.]*.onnx")):
         return paths
     raise AsciicamError(f"{model} holds no ONNX file; make one with `python -m trainer export-onnx`")
+
+
+def is_large(model: str) -> bool:
+    """Whether loading it would hold a picture up."""
+    return any(path.is_file() and path.stat().st_size > LARGE_BYTES for path in files(model))
 
 
 def first_from(model: str, networks: list[Network]) -> Network | None:

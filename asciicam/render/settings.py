@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 
 from asciicam import options
-from asciicam.options import Background, Depth, Device, StyleName
+from asciicam.options import Background, Depth, Device, Edges, StyleName
 from asciicam.render.text.theme import THEMES, Theme
 
 
@@ -35,12 +35,14 @@ class Settings:
     without: str = ""
     follow: bool = False  # frame the faces, expose for them, and draw their features
     cutout: bool = False  # leave out all but the people
+    edges: Edges = "learned"  # by the line finder, or by plain blur and Canny
 
     def __post_init__(self) -> None:
         _check_choice("style", self.style, StyleName)
         _check_choice("color", self.color, Depth)
         _check_choice("background", self.background, Background)
         _check_choice("device", self.device, Device)
+        _check_choice("edges", self.edges, Edges)
         check_range("cols", self.cols, 1, options.MAX_COLS, whole=True)
         check_range("detail", self.detail, -options.MAX_DETAIL, options.MAX_DETAIL, whole=True)
         check_range("cell_aspect", self.cell_aspect, options.MIN_CELL_ASPECT, options.MAX_CELL_ASPECT)

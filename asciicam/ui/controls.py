@@ -91,7 +91,7 @@ class Controls:
 
     def next_network(self) -> None:
         self.touring = False
-        self._player.adjust(model=_after(self._player.renderer.model, self._models))
+        self._player.adjust(model=_after(self._player.model, self._models))
 
     def toggle_colour(self) -> None:
         self._player.adjust(color=self._depth if self._player.renderer.color == "none" else "none")

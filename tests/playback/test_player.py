@@ -198,7 +198,7 @@ def test_a_frame_is_saved_on_another_thread(play, tmp_path, monkeypatch):
 
 @given(*[st.tuples(st.integers(1, 500), st.integers(1, 150))] * 2, st.floats(0.5, 4))
 def test_the_fitted_grid_is_the_largest_that_fits(picture, area, aspect):
-    worker = RenderWorker(Renderer(1000, cell_aspect=aspect), None, None, None)
+    worker = RenderWorker(Renderer(1000, cell_aspect=aspect), None, None, None, None, None)
     worker.resize(area)
     cols, _ = worker.viewport.framing(worker.boxed, picture).grid
     assert cols <= area[0] and (cols == 1 or Renderer(cols, cell_aspect=aspect).rows(picture) <= area[1])

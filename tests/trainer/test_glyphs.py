@@ -29,7 +29,7 @@ from trainer.data.dataset import Dataset
 from trainer.data.fitter import Blur, Fitter
 from trainer.data.recipes import outlines
 from trainer.study.designs import DESIGNS, PUBLISHED_SMALL_CNN
-from trainer.training import export, glyph_task, loop, networks
+from trainer.training import export, glyph_task, loop, networks, weights
 from trainer.training.run import Run, Settings
 
 STORED = Path(__file__).parent.parent / "stored"
@@ -234,7 +234,7 @@ def test_inception_is_the_published_design_and_widening_keeps_its_function():
     tiles = np.random.default_rng(0).uniform(0, 255, (8, 100, 100)).astype(np.float32)
     for _ in range(3):
         narrow(tiles, training=True)
-    networks.widen(narrow, wide)
+    weights.widen(narrow, wide)
     expected = np.array(narrow(tiles))
     assert abs(np.array(wide(tiles)) - expected).max() < 1e-3 * abs(expected).max()
 

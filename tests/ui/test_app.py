@@ -240,6 +240,9 @@ def test_frames_ends_it_but_redraws_do_not_count(terminal, clip, photo):
 
 
 def test_keys_answer_while_a_deep_network_draws(terminal):
-    viewer = terminal("--demo", "--model", "inception", size=(250, 70)).until("drawing")
+    viewer = terminal("--demo", "--device", "cpu", size=(250, 70)).until("compact")
     viewer.type("n")
-    assert viewer.until("compact").finish() == 0
+    viewer.until("inception cannot keep up").until("inception when paused").until("fps")
+    viewer.type(" ")
+    viewer.until("drawing").type("n")
+    assert viewer.until(lambda: "drawing" not in viewer.text).finish() == 0

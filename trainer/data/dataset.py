@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from rich.console import Console
+from rich.progress import track
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
@@ -16,6 +18,7 @@ from trainer import storage
 
 RECORD = "dataset.json"
 FINDER = "finder"  # the recipe whose data sets hold whole pictures in place of tiles, and the network that they teach
+BATCH = 256
 VALIDATION_SHARE = 0.2
 UNSEEN_GROUPS = 20  # one group in this many is kept out of both training and validation
 
@@ -130,9 +133,12 @@ class Dataset:
             pixels = np.unpackbits(pixels, axis=1, count=int(np.prod(self.about.shape))) * np.uint8(255)
         return pixels.reshape(-1, *self.about.shape)
 
-    def apply(self, function: Callable[[Array], Array], indices: Array, count: int = 256) -> Array:
-        """Call a function on those tiles, `count` at a time."""
-        return np.concatenate([function(self.tiles(indices[at : at + count])) for at in range(0, len(indices), count)])
+    def apply(self, function: Callable[[Array], Array], indices: Array, progress: str | None = None) -> Array:
+        """Call a function on those tiles, a batch at a time. `progress` is the title of a bar, if one is wanted."""
+        starts: Iterable[int] = range(0, len(indices), BATCH)
+        if progress:
+            starts = track(starts, progress, console=Console(stderr=True), transient=True)
+        return np.concatenate([function(self.tiles(indices[start : start + BATCH])) for start in starts])
 
     @cached_property
     def split(self) -> Split:

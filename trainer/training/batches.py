@@ -10,23 +10,20 @@ from asciicam.arrays import Array
 from trainer.data.dataset import Dataset
 
 
-def batch(
-    datasets: list[Dataset], step: int, size: int, shape: tuple[int, ...], seed: int, augment: bool
-) -> tuple[Array, Array]:
-    """An equal share from each data set, as bytes. Targets are labels, or probabilities if any set has costs."""
-    soft = any(dataset.costs is not None for dataset in datasets)
+def indices(datasets: list[Dataset], step: int, size: int, seed: int) -> dict[Dataset, Array]:
+    """An equal share from each data set."""
     share = max(1, size // len(datasets))
-    tiles, targets = [], []
+    chosen = {}
     for dataset in datasets:
         epoch, place = divmod(step, steps_per_epoch(dataset, share))
-        indices = _shuffled(dataset, seed, epoch).take(range(place * share, (place + 1) * share), mode="wrap")
-        chosen = dataset.tiles(indices)
-        # The fitter's labels depend on exactly where a line lies, so its tiles must not be moved.
-        if augment and dataset.costs is None:
-            chosen = distort(chosen, np.random.default_rng([seed, step]))
-        tiles.append(resize(chosen, shape))
-        targets.append(_probabilities(dataset, indices) if soft else dataset.labels[indices])
-    return np.concatenate(tiles), np.concatenate(targets)
+        chosen[dataset] = _shuffled(dataset, seed, epoch).take(range(place * share, (place + 1) * share), mode="wrap")
+    return chosen
+
+
+def targets(chosen: dict[Dataset, Array]) -> Array:
+    """Labels, or probabilities if any set has costs."""
+    soft = any(dataset.costs is not None for dataset in chosen)
+    return np.concatenate([_probabilities(each, at) if soft else each.labels[at] for each, at in chosen.items()])
 
 
 def steps_per_epoch(dataset: Dataset, share: int) -> int:

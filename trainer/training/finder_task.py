@@ -36,10 +36,11 @@ class FinderTask:
     def build(self) -> keras.Model:
         return unet.finder(self._settings.width)
 
-    def compile(self, model: keras.Model) -> None:
+    def learner(self, model: keras.Model) -> keras.Model:
         optimiser = Muon(self._settings.learning_rate, weight_decay=WEIGHT_DECAY)
         optimiser.exclude_from_weight_decay(var_names=["bias", "beta", "gamma"])
         model.compile(optimiser, _loss)
+        return model
 
     def batch(self, model: keras.Model, step: int) -> tuple[list[Array], Array]:
         rng = np.random.default_rng([self._settings.seed, step])

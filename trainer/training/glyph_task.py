@@ -10,7 +10,7 @@ from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
 from trainer.data.dataset import Dataset
 from trainer.training import batches
-from trainer.training.networks import NETWORKS
+from trainer.training.networks import NETWORKS, body_and_head
 from trainer.training.run import Settings
 
 
@@ -29,23 +29,60 @@ class GlyphTask:
         about, settings = self.data[0], self._settings
         return NETWORKS[settings.network](about.shape, len(about.classes), settings.dropout, settings.width)
 
-    def compile(self, model: keras.Model) -> None:
+    def learner(self, model: keras.Model) -> keras.Model:
         soft = any(dataset.costs is not None for dataset in self._datasets)
         loss = keras.losses.CategoricalCrossentropy if soft else keras.losses.SparseCategoricalCrossentropy
         model.compile(keras.optimizers.Adam(self._settings.learning_rate), loss(from_logits=True), metrics=["accuracy"])
+        return model
 
     def batch(self, model: keras.Model, step: int) -> tuple[Array, Array]:
         settings = self._settings
-        shape = model.input_shape[1:]
-        return batches.batch(self._datasets, step, settings.batch_size, shape, settings.seed, settings.augment)
+        chosen = batches.indices(self._datasets, step, settings.batch_size, settings.seed)
+        inputs = [self._inputs(model, dataset, indices, step) for dataset, indices in chosen.items()]
+        return np.concatenate(inputs), batches.targets(chosen)
 
     def validate(self, model: keras.Model) -> list[float]:
         accuracies = []
         for dataset in self._datasets:
-            indices = dataset.split.validation[: self._settings.validation_size]
-            guesses = dataset.apply(partial(predict, model), indices).argmax(axis=1)
+            indices = self._validation(dataset)
+            guesses = self._logits(model, dataset, indices).argmax(axis=1)
             accuracies.append(float(np.mean(guesses == dataset.labels[indices])))
         return accuracies
+
+    def _validation(self, dataset: Dataset) -> Array:
+        return dataset.split.validation[: self._settings.validation_size]
+
+    def _inputs(self, model: keras.Model, dataset: Dataset, indices: Array, step: int) -> Array:
+        tiles = dataset.tiles(indices)
+        # The fitter's labels depend on exactly where a line lies, so its tiles must not be moved.
+        if self._settings.augment and dataset.costs is None:
+            tiles = batches.distort(tiles, np.random.default_rng([self._settings.seed, step]))
+        return batches.resize(tiles, model.input_shape[1:])
+
+    def _logits(self, model: keras.Model, dataset: Dataset, indices: Array) -> Array:
+        return dataset.apply(partial(predict, model), indices)
+
+
+class HeadTask(GlyphTask):
+    """Only InceptionV3's dense layers learn, so each tile goes through its convolutions once."""
+
+    def learner(self, model: keras.Model) -> keras.Model:
+        body, head = body_and_head(model)
+        self._features: dict[Dataset, tuple[Array, Array]] = {}  # the tiles' indices in order, and a row for each
+        for dataset in self._datasets:
+            indices = np.union1d(dataset.split.train, self._validation(dataset))
+            features = dataset.apply(lambda tiles: predict(body, tiles).astype(np.float16), indices, "Finding features")
+            self._features[dataset] = indices, features
+        return super().learner(head)
+
+    def _inputs(self, model: keras.Model, dataset: Dataset, indices: Array, step: int) -> Array:
+        known, features = self._features[dataset]
+        rows: Array = features[np.searchsorted(known, indices)]
+        return rows.astype(np.float32)
+
+    def _logits(self, model: keras.Model, dataset: Dataset, indices: Array) -> Array:
+        logits: Array = model.predict_on_batch(self._inputs(model, dataset, indices, 0))
+        return logits
 
 
 def predict(model: keras.Model, tiles: Array) -> Array:

@@ -12,16 +12,15 @@ import numpy as np
 from rich.console import Console
 from rich.progress import Progress
 
-from asciicam.errors import AsciicamError
 from asciicam.threads import read_ahead
 from trainer import storage
 from trainer.data.dataset import FINDER, Dataset
 from trainer.data.outlined import OutlinedSet
 from trainer.training.finder_task import FinderTask
-from trainer.training.glyph_task import GlyphTask
-from trainer.training.networks import widen
+from trainer.training.glyph_task import GlyphTask, HeadTask
 from trainer.training.run import Run, Settings
 from trainer.training.tasks import Task
+from trainer.training.weights import take_over
 
 CHECKPOINT_SECONDS = 120
 WARM_UP_STEPS = 100
@@ -36,17 +35,17 @@ def train(settings: Settings) -> Run:
     run = next(interrupted, None) or Run(storage.new_folder(settings.network), settings, task.data)
     keras.utils.set_random_seed(settings.seed)
     model = _build(task, "mixed_bfloat16" if settings.mixed_precision else "float32")
-    if settings.start_from and not run.step:
-        _take_over(Run.open(Path(settings.start_from)), model, settings)
+    if settings.start_from and (settings.head_only or not run.step):  # a checkpoint holds only what learns
+        take_over(model, settings)
     fit(model, task, run)
     return run
 
 
-def fit(model: keras.Model, task: Task, run: Run, log: Callable[[str], None] = print) -> None:
+def fit(whole: keras.Model, task: Task, run: Run, log: Callable[[str], None] = print) -> None:
     settings = run.settings
     # The best weights are saved from a twin without the optimiser's state, and in float32, which export needs.
-    twin = _build(task, "float32") if settings.mixed_precision else keras.models.clone_model(model)
-    task.compile(model)
+    twin = _build(task, "float32") if settings.mixed_precision else keras.models.clone_model(whole)
+    model = task.learner(whole)
     model.optimizer.build(model.trainable_variables)
     if run.step:
         log(f"Resuming {run.folder} at step {run.step}")
@@ -79,7 +78,9 @@ def fit(model: keras.Model, task: Task, run: Run, log: Callable[[str], None] = p
             at_milestone = int(share_done() * milestones) > int(before * milestones)
             validating = at_milestone or (task.validates_each_epoch and run.step % task.epoch_steps == 0)
             if validating:
-                log(_validate(model, twin, task, run, recent))
+                log(_validate(model, task, run, recent))
+                if int(np.argmax(run.scores)) == len(run.scores) - 1:
+                    _save_best(whole, twin, run)
                 run.finished = share_done() >= 1 or _out_of_patience(run)
                 recent = []
             if validating or run.seconds - saved_at > CHECKPOINT_SECONDS:
@@ -93,7 +94,7 @@ def _task(settings: Settings) -> Task:
         dataset.check_teaches(finding_lines=settings.network == FINDER)
     if settings.network == FINDER:
         return FinderTask([OutlinedSet(dataset.folder, dataset.about) for dataset in datasets], settings)
-    return GlyphTask(datasets, settings)
+    return (HeadTask if settings.head_only else GlyphTask)(datasets, settings)
 
 
 def _build(task: Task, precision: str) -> keras.Model:
@@ -103,32 +104,16 @@ def _build(task: Task, precision: str) -> keras.Model:
     return model
 
 
-def _take_over(earlier: Run, model: keras.Model, settings: Settings) -> None:
-    if earlier.settings.network != settings.network or earlier.settings.width > settings.width:
-        raise AsciicamError(f"--start-from needs a run of the {settings.network} network that is no wider")
-    if earlier.settings.width == settings.width:
-        model.set_weights(earlier.load_model().get_weights())
-    elif settings.network == FINDER:
-        raise AsciicamError("a finder cannot be widened: give --start-from a run of the same --width")
-    else:
-        widen(earlier.load_model(), model)
-
-
 def _schedule(name: str, share_done: float, step: int) -> float:
     if name == "constant":
         return 1
     return min(1, (step + 1) / WARM_UP_STEPS) * (1 + math.cos(math.pi * share_done)) / 2
 
 
-def _validate(model: keras.Model, twin: keras.Model, task: Task, run: Run, recent: list[dict[str, float]]) -> str:
-    """Add to the history, keep the weights if they are the best so far, and describe the result."""
+def _validate(model: keras.Model, task: Task, run: Run, recent: list[dict[str, float]]) -> str:
+    """Add to the history, and describe the result."""
     scores = task.validate(model)
     score = sum(scores) / len(scores)
-    if all(score > earlier for earlier in run.scores):
-        draft = run.folder / "draft.keras"
-        twin.set_weights(model.get_weights())
-        twin.save(draft)
-        draft.replace(run.best_weights)
     epoch = run.step / task.epoch_steps
     figures = {name: float(np.mean([step[name] for step in recent])) for name in recent[0]}
     run.history.append({"epoch": epoch, **figures, run.score_key: score})
@@ -139,6 +124,13 @@ def _validate(model: keras.Model, twin: keras.Model, task: Task, run: Run, recen
 def _out_of_patience(run: Run) -> bool:
     best = run.history[int(np.argmax(run.scores))]
     return bool(run.settings.patience and run.history[-1]["epoch"] - best["epoch"] >= run.settings.patience)
+
+
+def _save_best(model: keras.Model, twin: keras.Model, run: Run) -> None:
+    draft = run.folder / "draft.keras"
+    twin.set_weights(model.get_weights())
+    twin.save(draft)
+    draft.replace(run.best_weights)
 
 
 def _save_checkpoint(model: keras.Model, run: Run) -> None:

@@ -1,7 +1,6 @@
 """The networks that draw. Each takes tiles with values from 0 to 255 and returns one logit per class."""
 
 import keras
-import numpy as np
 from keras import layers
 
 INCEPTION_SHAPE = (100, 100)
@@ -37,25 +36,7 @@ def inception(shape: tuple[int, ...], classes: int, dropout: float = 0, width: f
 NETWORKS = {"compact": compact, "inception": inception}
 
 
-def widen(narrow: keras.Model, wide: keras.Model) -> None:
-    """Give `wide` the function that `narrow` has learned, which is many times cheaper to learn there.
-
-    The added units keep their random weights, and start with no say in the old ones.
-    """
-    old_channels = {wide.input.name: np.arange(0)}  # where each tensor of `wide` holds those of `narrow`
-    for small, large in zip(narrow.layers[1:], wide.layers[1:], strict=True):
-        inputs = keras.tree.flatten(large.input)
-        offsets = np.cumsum([0] + [tensor.shape[-1] for tensor in inputs[:-1]])
-        kept = np.concatenate([old_channels[t.name] + at for t, at in zip(inputs, offsets, strict=True)])
-        if isinstance(large, layers.Reshape | layers.Flatten):
-            kept = np.arange(large.output.shape[-1])
-        weights = large.get_weights()
-        for new, old in zip(weights, small.get_weights(), strict=True):
-            count = old.shape[-1]
-            if old.ndim == 1:
-                new[:count] = old
-            else:
-                new[..., :count] = 0
-                new[..., kept, :count] = old
-        large.set_weights(weights)
-        old_channels[large.output.name] = np.arange(small.output.shape[-1]) if weights else kept
+def body_and_head(model: keras.Model) -> tuple[keras.Model, keras.Model]:
+    """Of an InceptionV3, sharing its layers: tiles to pooled features, and those to logits."""
+    [pooling] = (layer for layer in model.layers if isinstance(layer, layers.GlobalMaxPooling2D))
+    return keras.Model(model.input, pooling.output), keras.Model(pooling.output, model.output)

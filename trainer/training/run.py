@@ -29,6 +29,7 @@ class Settings:
     dropout: float = 0
     width: float = 1
     start_from: str | None = None
+    head_only: bool = False
     training_size: int | None = None
     validation_size: int | None = None
     augment: bool = False

@@ -15,8 +15,8 @@ class Task(Protocol):
     def build(self) -> keras.Model:
         """An untrained network."""
 
-    def compile(self, model: keras.Model) -> None:
-        """Give it its optimiser and its loss."""
+    def learner(self, model: keras.Model) -> keras.Model:
+        """The model, or the part of it that is to learn, with its optimiser and its loss. The rest are given that."""
 
     def batch(self, model: keras.Model, step: int) -> tuple[Any, Any]:
         """Inputs and targets. They depend only on the step, so that a resumed run sees what it would have seen."""

@@ -16,9 +16,14 @@ from asciicam.cli.command import Command
 from asciicam.errors import printable
 from asciicam.options import SHIPPED_MODELS, Device
 from asciicam.outputs.pipe import Pipe
-from asciicam.render.catalogue import files, open_network
+from asciicam.playback.understudy import keeps_up
+from asciicam.render.catalogue import COMPLETE, ON_A_GPU, files, open_network
+from asciicam.render.renderer import Renderer
 from asciicam.sources.camera import discovery
 from asciicam.ui.terminal import environment
+
+USUAL_GRID = 80, 22
+USUAL_RATE = 24
 
 # Each by the package that only it brings.
 EXTRAS = {
@@ -31,12 +36,12 @@ EXTRAS = {
 
 
 def run(command: Command, output: BinaryIO) -> int:
-    paths = [path for name in dict.fromkeys([*SHIPPED_MODELS, command.model]) for path in files(name)]
+    paths = [path for name in dict.fromkeys([*SHIPPED_MODELS, command.first_model]) for path in files(name)]
     sections = {
         "Versions": _versions(),
         "Extras": [_extra(*each) for each in EXTRAS.items()],
         "Defaults": [_defaults()],
-        "Models": _models(paths, command.device),
+        "Models": [*_models(paths, command.device), _automatic(command.device)],
         "Cameras": [f"{number}: {name}" for number, name in discovery.names().items()] or ["none found"],
         "Terminal": _terminal(output.fileno()),
     }
@@ -80,6 +85,14 @@ def _models(paths: list[Path], device: Device) -> list[str]:
         for gpu, reason in network.placement.passed_over.items():
             reasons.setdefault(f"{gpu}: {reason}", set()).add(network.name)
     return lines + [f"{' and '.join(sorted(names))} not on {reason}" for reason, names in reasons.items()]
+
+
+def _automatic(device: Device) -> str:
+    renderer = Renderer(model=ON_A_GPU, device=device)
+    cols, rows = USUAL_GRID
+    if device != "cpu" and keeps_up(renderer, cols * rows, 1 / USUAL_RATE, needs_gpu=True):
+        return f"auto: {ON_A_GPU} for lines in the viewer and in calls, while it keeps up; {COMPLETE} elsewhere"
+    return f"auto: {COMPLETE}, since no GPU runs {ON_A_GPU} at {USUAL_RATE} frames a second in {cols}x{rows} cells"
 
 
 def _terminal(output: int) -> list[str]:

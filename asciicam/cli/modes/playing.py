@@ -26,6 +26,7 @@ def make_playlist(command: Command, cols: int, notify: Notify, on_failure: Notif
         end=command.end,
         auto_style=wants_auto_style(command),
         loop=command.loop and not command.several,
+        auto_model=command.model == "auto",
         max_fps=command.fps,
         frames=command.frames,
         muted=command.mute,

@@ -17,6 +17,9 @@ from asciicam.render.networks.network import Network
 LARGEST_BATCH_BYTES = 64 << 20
 TRIAL_TILES = 2048
 SLOW_TRIAL_TILES = 128
+# The lines of a busy picture touch so many cells, and this share of the grid besides.
+INKED_CELLS = 320
+INKED_SHARE = 0.2
 
 
 class Classifier(Network):
@@ -26,6 +29,7 @@ class Classifier(Network):
         """With `sparse`, few cells are asked about, and a fast model is done with those before a GPU would answer."""
         self.metadata = Metadata.decode(model.metadata)
         self._everything = np.ones(len(self.metadata.characters), np.float32)
+        self._sparse = sparse
         self._check(model)
         super().__init__(model, name, self.metadata.style, device)
         if device == "auto" and sparse and not model.slow:
@@ -36,6 +40,10 @@ class Classifier(Network):
     def classify(self, tiles: Array, allowed: Array, cells: int, progress: Progress = unheard) -> Array:
         """The best `allowed` character for each tile. `cells` is the most that a frame of this grid can ask."""
         return self.placement.run(partial(self._run, tiles=tiles, allowed=allowed, cells=cells, progress=progress))
+
+    def rehearse(self, cells: int, progress: Progress) -> None:
+        tiles = _random_strokes(self._most_asked(cells), self.metadata.geometry.tile_shape)
+        self.classify(tiles, self._everything, cells, progress)
 
     @property
     def resizes(self) -> bool:
@@ -50,11 +58,17 @@ class Classifier(Network):
             return session.run({"tiles": batch, "allowed": allowed}, "glyphs")
 
         largest = session.slow_batch if self.slow else LARGEST_BATCH_BYTES // tiles[0].size
-        smallest = min(cells, largest) if session.one_shape else 0
+        smallest = 0
+        if session.one_shape:
+            largest = smallest = session.padded_size(min(self._most_asked(cells), largest))
         glyphs = in_batches(run, tiles, largest, smallest, progress)
         if not self._are_listed(glyphs, len(tiles)):
             raise RunFailed("it chose a character that its metadata does not list")
         return glyphs
+
+    def _most_asked(self, cells: int) -> int:
+        """About, by a busy frame of that many cells."""
+        return min(cells, INKED_CELLS + round(INKED_SHARE * cells)) if self._sparse else cells
 
     def _are_listed(self, glyphs: Array, count: int) -> bool:
         return bool(glyphs.shape == (count,) and glyphs.min() >= 0 and glyphs.max() < len(self._everything))

@@ -1,5 +1,6 @@
 """What all our networks have in common: a role, a name, and a device."""
 
+from asciicam.inference.batches import Progress
 from asciicam.inference.model import Model
 from asciicam.inference.placement import Placement
 from asciicam.options import Device
@@ -13,6 +14,13 @@ class Network:
         self.role = role
         self.placement = Placement(model, device)
         self._model = model
+
+    def rehearse(self, cells: int, progress: Progress) -> None:
+        """Do the work of a busy frame of that many cells, if it can be told from their number."""
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.placement.session is not self._model.cpu
 
     @property
     def slow(self) -> bool:

@@ -11,11 +11,12 @@ from asciicam.inference.batches import Progress
 from asciicam.render.networks import finder
 from asciicam.render.networks.classifier import Classifier
 from asciicam.render.networks.finder import Finder
+from asciicam.render.networks.tiles import Geometry
 from asciicam.render.settings import Settings
 from asciicam.render.styles import ink
 from asciicam.render.styles.alphabets import Braille, Letters
 from asciicam.render.styles.style import Choices, Held, Lighting, Loader, Prepared, Style
-from asciicam.render.styles.thinning import thin
+from asciicam.render.styles.thinning import edges, thin
 from asciicam.render.temporal.exposure import Exposure, quantiles
 from asciicam.render.temporal.letterbox import SOFT_EDGE, Box
 from asciicam.render.text.cells import Cells
@@ -57,7 +58,7 @@ class Lines(Style):
     fades = True  # minor lines get less ink
 
     def __init__(self, settings: Settings, load: Loader) -> None:
-        self._finder = load(Finder, finder.ROLE)
+        self._finder = load(Finder, finder.ROLE) if settings.edges == "learned" else None
         alphabet = Braille("lines", settings) if settings.unicode else Letters(load(Classifier, "lines"), settings)
         self._use(settings, alphabet, self._finder)
         leniency = DETAIL_STEP * settings.detail
@@ -68,6 +69,8 @@ class Lines(Style):
 
     def plane_sizes(self, grid: Size, picture: Size) -> tuple[Size, Size | None]:
         cols, rows = grid
+        if self._finder is None:
+            return self.geometry.pixels(grid), (cols, 2 * rows)
         across = next((pixels for pixels, most in PIXELS_ACROSS if cols <= most), FEWEST_PIXELS_ACROSS)
         if max(picture) > LARGEST_SPRITE:
             across = max(FEWEST_PIXELS_ACROSS, min(across, round(MOST_ENLARGEMENT * picture[0] / cols)))
@@ -87,19 +90,27 @@ class Lines(Style):
 
     def prepare(self, held: Held, lighting: Lighting) -> Prepared:
         assert held.colours is not None
-        strength = self._finder.strength(*_brightened(held.luma, held.colours, *lighting))
-        strength = cv2.subtract(strength, _off_centre(*strength.shape))
-        if held.between_bars:
-            _erase_rim(strength, held.between_bars)
-        lines = thin(_resized(strength, self.geometry.pixels(held.grid)), self._continues, self._starts)
-        return Prepared(lines, strength)
+        luma, colours = _brightened(held.luma, held.colours, *lighting)
+        if self._finder is None:
+            lines = edges(luma, self.geometry.cell[0], self.settings.detail)
+            return Prepared(_without_rim(lines, held.between_bars))
+        strength = self._finder.strength(luma, colours)
+        strength = _without_rim(cv2.subtract(strength, _off_centre(*strength.shape)), held.between_bars)
+        return Prepared(self.thinned(strength, self.geometry, held.grid), strength)
+
+    def thinned(self, strength: Array, geometry: Geometry, grid: Size) -> Array:
+        """The finder's lines, as a glyph network of that geometry is shown them."""
+        return thin(_resized(strength, geometry.pixels(grid)), self._continues, self._starts, geometry.cell[0])
 
     def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
-        if held.changed.all() or new.evidence is None or old.evidence is None:
+        if held.changed.all():
             return None
-        could_be_line = cv2.max(new.evidence, old.evidence) > self._continues
-        difference = cv2.absdiff(new.evidence, old.evidence) * could_be_line.view(np.uint8)
-        differs: Array = _strongest(difference, held.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
+        if new.evidence is None or old.evidence is None:
+            differs = self.geometry.touched(cv2.absdiff(new.plane, old.plane))
+        else:
+            could_be_line = cv2.max(new.evidence, old.evidence) > self._continues
+            difference = cv2.absdiff(new.evidence, old.evidence) * could_be_line.view(np.uint8)
+            differs = _strongest(difference, held.grid) > TOLERANCE * finder.LEVELS_PER_LOGIT
         # The finder sees far, so a movement shakes the lines of still things all around it.
         return differs if relit else differs & held.changed
 
@@ -162,13 +173,16 @@ def _off_centre(height: int, width: int) -> Array:
     return losses
 
 
-def _erase_rim(strength: Array, picture: Box) -> None:
+def _without_rim(strength: Array, picture: Box | None) -> Array:
     """Where the picture meets a black bar there is no line to draw."""
+    if picture is None:
+        return strength
     height, width = strength.shape
     for row in {picture.top, picture.bottom} - {0, height}:
         strength[max(0, row - SOFT_EDGE - 1) : row + SOFT_EDGE + 1] = 0
     for col in {picture.left, picture.right} - {0, width}:
         strength[:, max(0, col - SOFT_EDGE - 1) : col + SOFT_EDGE + 1] = 0
+    return strength
 
 
 def _strongest(strength: Array, grid: Size) -> Array:

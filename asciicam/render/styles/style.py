@@ -74,10 +74,10 @@ class Style(ABC):
     @abstractmethod
     def __init__(self, settings: Settings, load: Loader) -> None: ...
 
-    def _use(self, settings: Settings, alphabet: Alphabet, *networks: Network) -> None:
+    def _use(self, settings: Settings, alphabet: Alphabet, *networks: Network | None) -> None:
         self.settings = settings
         self.alphabet = alphabet
-        self.networks = [*filter(None, [alphabet.network]), *networks]
+        self.networks = [*filter(None, [alphabet.network, *networks])]
         self.geometry = alphabet.geometry
         self._codes = alphabet.codes
 

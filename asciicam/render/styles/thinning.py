@@ -1,14 +1,29 @@
-"""Line strength to lines one pixel wide."""
+"""Lines one pixel wide, by Canny: of a picture itself, or of the line finder's strength."""
 
 import cv2
 import numpy as np
 
 from asciicam.arrays import Array
 
+# Levels from one side of an edge to the other
+EDGE_STARTS = 64
+EDGE_CONTINUES = 32
+DETAIL_STEP = 0.75  # multiplies both
 
-def thin(strength: Array, continues: float, starts: float) -> Array:
+
+def edges(luma: Array, cell_width: int, detail: int) -> Array:
+    """Plain blur and Canny. The blur is two cells wide, since a character cannot show what is finer."""
+    blur = 2 * cell_width - 1
+    smooth = cv2.GaussianBlur(luma, (blur, blur), 0)
+    # Sobel gives four times the difference between a pixel's two neighbours, which the blur has made smaller.
+    per_level = 4 * np.sort(cv2.getGaussianKernel(blur, 0).ravel())[-2:].sum() * DETAIL_STEP**detail
+    return cv2.Canny(smooth, EDGE_CONTINUES * per_level, EDGE_STARTS * per_level, L2gradient=True)
+
+
+def thin(strength: Array, continues: float, starts: float, cell_width: int = 4) -> Array:
     """255 along the crest of each line that reaches `starts`, for as long as it stays above `continues`."""
-    smooth = cv2.GaussianBlur(strength, (3, 3), 0).astype(np.int16)
+    blur = max(3, (cell_width - 1) | 1)  # about a cell, so that finer tiles get smoother lines and not more of them
+    smooth = cv2.GaussianBlur(strength, (blur, blur), 0).astype(np.int16)
     # Canny is given the strength in place of a gradient, pointing across the line.
     dx = smooth * _is_upright(smooth)
     dy = smooth - dx

@@ -9,7 +9,7 @@ from textual import events
 from textual.widget import Widget
 
 from asciicam.errors import printable
-from asciicam.options import FULL_VOLUME
+from asciicam.options import FULL_VOLUME, LINE_STYLES
 from asciicam.outputs.captions import caption_lines
 from asciicam.playback.player import Player, Status
 from asciicam.playback.task import Rendered
@@ -88,13 +88,17 @@ class StatusBar(Bar):
         moving = not status.still
         scrolled = self._zoom.scrolled
         fetched = self._player.lookout.fetched
+        understudy = self._player.understudy
+        waiting = printable(Path(understudy.covers_for or "").name)
         flags = {
             f"{status.position + 1}/{status.inputs}": status.inputs > 1,
             "failed": status.failed,
             "opening...": self._player.latest is None and status.progress is None and not status.failed,
             f"drawing {status.progress or 0:.0%}": status.progress is not None,
             f"fetching {fetched or 0:.0%}": fetched is not None,
+            f"loading {waiting}" if understudy.is_trying else f"{waiting} when paused": bool(waiting),
             settings.style: True,
+            "canny": settings.edges == "canny" and settings.style in LINE_STYLES,
             "follow" if self._player.viewport.follows else "follow by hand": settings.follow,
             "cutout": settings.cutout,
             "unicode": settings.unicode,

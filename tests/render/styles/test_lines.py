@@ -170,3 +170,25 @@ def test_a_black_pen_on_white_paper_is_drawn_dark():
     page = cv2.circle(np.full((400, 400, 3), 255, np.uint8), (200, 200), 150, (0, 0, 0), 2)
     frame = Renderer(50, background="light").render(page)
     assert np.median(frame.colours[frame.glyphs != 32]) < 70
+
+
+def ring(level):
+    picture = np.full((300, 400, 3), 200, np.uint8)
+    return cv2.circle(picture, (200, 150), 100, (level,) * 3, -1)
+
+
+@pytest.mark.parametrize("unicode", [False, True])
+def test_canny_needs_no_finder_and_detail_moves_its_thresholds(unicode):
+    renderer = Renderer(edges="canny", unicode=unicode)
+    assert "finder" not in [network.role for network in renderer.loaded_style.networks]
+    cases = [(60, 0), (60, -5), (170, 0), (170, 4)]
+    shares = [outline_share(replace(renderer, detail=detail).render(ring(level)), 0.25) for level, detail in cases]
+    assert shares == [1, 0, 0, 1]
+
+
+def test_canny_is_steady_under_noise_and_follows_a_move():
+    rng, renderer = np.random.default_rng(0), Renderer(edges="canny")
+    noisy = [(disc(100) + rng.normal(0, 4, disc().shape)).clip(0, 255).astype(np.uint8) for _ in range(10)]
+    assert len({renderer.render(frame).text for frame in noisy}) <= 2
+    moved, fresh = (inked(each.render(disc(250))) for each in (renderer, replace(renderer)))
+    assert (moved & fresh).sum() > 0.9 * (moved | fresh).sum()
