@@ -17,5 +17,8 @@ def check_track(name: str, kind: str, index: int, tracks: Sequence[Track]) -> No
     if not tracks:
         raise AsciicamError(f"{name} has no {kind} tracks")
     if not 0 <= index < len(tracks):
-        choices = ", ".join(f"{number} ({track.label})" for number, track in enumerate(tracks, 1))
-        raise AsciicamError(f"{name} has no {kind} track {index + 1}; it has {choices}")
+        raise AsciicamError(f"{name} has no {kind} track {index + 1}; it has {listed(tracks)}")
+
+
+def listed(tracks: Sequence[Track]) -> str:
+    return ", ".join(f"{number} ({track.label})" for number, track in enumerate(tracks, 1))

@@ -1,69 +1,74 @@
-"""Subtitle files: finding those beside a video, and reading one."""
+"""Reading a subtitle file."""
 
 import io
-import math
-import os
 import re
 import stat
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from asciicam.errors import AsciicamError, printable
-from asciicam.options import clock_seconds
-from asciicam.sources.encoding import decoded, lines
-from asciicam.sources.subtitles import markup
-from asciicam.sources.subtitles.cues import MAX_CUES, MAX_SHOWN_CHARACTERS, Cue, Script
+from asciicam.sources.encoding import decoded
+from asciicam.sources.subtitles import markup, subrip
+from asciicam.sources.subtitles.beside import files_of as beside  # noqa: F401
+from asciicam.sources.subtitles.cues import MAX_CUES, Cue, Script
 from asciicam.sources.tracks import Track
 
-EXTENSIONS = (".srt", ".vtt", ".ass", ".ssa")  # in the order of preference
 MAX_BYTES = 32_000_000
-# FFmpeg's readers, by what marks their files. Its own guess fails on a SubRip file that begins oddly.
-READERS = {
-    "ass": re.compile(r"^\[(Script Info|Events)\]", re.MULTILINE | re.IGNORECASE),
-    "srt": re.compile("-->"),
-}
-
-STAMP = r"((?:\d{1,9}:)?\d\d?:\d\d?(?:[.,]\d{1,9})?)"
-TIMING = re.compile(rf"[ \t]*{STAMP}[ \t]*-->[ \t]*{STAMP}")
-HEADING = re.compile(r"^[ \t]*-?\d[\d:.,]*[ \t]*-->.*", re.MULTILINE)  # meant as a timing, if perhaps a bad one
-BLANK_LINE = re.compile(r"\n[ \t]*\n")
-COMMENT = re.compile(r"\n[ \t]+\nNOTE\s")
+FORMATS = "SubRip, WebVTT, ASS, SAMI, MicroDVD, MPL2 or SubViewer"
+# What begins a cue, under the name of FFmpeg's reader. Its own guess fails on a file that is short or begins oddly.
+CUE_MARK = re.compile(
+    r"""(?P<srt>\d[^\w\n]{0,8}>[ ]?\d++:|-->[ \t]*+\d)
+      | (?P<sami><sync\s)
+      | ^[ \t]*+(?: (?P<ass>dialogue:)
+                  | (?P<microdvd>\{\d++\}\{\d*+\})
+                  | (?P<mpl2>\[\d++\]\[\d*+\])
+                  | (?P<subviewer>\d++:\d++:\d++\.\d++,\d++:) )""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+LINE = re.compile(rf"(\S.{{0,{markup.MAX_MARKED_CHARACTERS}}}).*")
 
 
 class FileScript(Script):
-    """It is read when it is first chosen."""
+    """It is read when it is first chosen. MicroDVD counts in frames, at `frame_rate` unless it states its own."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(Track(printable(path.name)), default=True)
+    def __init__(self, path: Path, video_stem: str = "", frame_rate: float | None = None) -> None:
+        own_words = path.stem.casefold().removeprefix(video_stem.casefold())
+        super().__init__(Track(printable(path.name)), default=True, description=own_words)
         self.path = path.absolute()
+        self._frame_rate = frame_rate
         self._loaded = False
 
     def load(self) -> None:
         if self._loaded:
             return
         name = self.track.label
-        cues = list(islice(_cues(_text(self.path, name), name), MAX_CUES + 1))
-        if len(cues) > MAX_CUES:
+        text = _text(self.path, name)
+        readers = [mark.lastgroup for mark in islice(CUE_MARK.finditer(text), MAX_CUES + 1)]
+        if len(readers) > MAX_CUES:
             raise AsciicamError(f"{name} is over the limit of {MAX_CUES:,} subtitles")
+        reader = next(filter(None, readers), "srt")
+        cues = list(subrip.read(text) if reader == "srt" else self._demuxed(text, reader))
         if not cues:
-            raise AsciicamError(f"{name} holds no subtitles in SubRip, WebVTT or ASS; name another file")
+            raise AsciicamError(f"{name} holds no subtitles in {FORMATS}; name another file")
         for cue in cues:
             self.add(cue)
         self._loaded = True
 
+    def _demuxed(self, text: str, reader: str) -> Iterator[Cue]:
+        import av
 
-def beside(video: Path) -> list[Path]:
-    """For film.mkv, such as film.srt and then film.en.srt; but not film.2.srt, if there is a film.2.mkv."""
-    prefix = video.stem.casefold() + "."
-    try:
-        names = [name for name in os.listdir(video.parent) if name.casefold().startswith(prefix)]  # noqa: PTH208
-    except OSError:
-        return []
-    paths = [video.parent / name for name in names]
-    rivals = tuple(f"{path.stem}." for path in paths if path.suffix == video.suffix and path.stem != video.stem)
-    found = [path for path in paths if path.suffix.lower() in EXTENSIONS and not path.name.startswith(rivals)]
-    return sorted(found, key=lambda path: (path.name.count("."), EXTENSIONS.index(path.suffix.lower()), path.name))
+        from asciicam.sources.subtitles.packets import cue_of
+
+        tidied = io.BytesIO()
+        tidied.writelines(f"{line[1].rstrip()}\n".encode() for line in LINE.finditer(text))
+        tidied.seek(0)
+        options = {"subfps": str(self._frame_rate)} if self._frame_rate else {}
+        try:
+            with av.open(tidied, "r", format=reader, container_options=options) as container:
+                yield from filter(None, map(cue_of, container.demux()))
+        except av.FFmpegError:
+            raise AsciicamError(f"{self.track.label} is too damaged to read as subtitles; try another copy") from None
 
 
 def _text(path: Path, name: str) -> str:
@@ -78,41 +83,4 @@ def _text(path: Path, name: str) -> str:
         raise AsciicamError(f"{name} is over the limit of {MAX_BYTES // 1_000_000} MB for subtitles")
     # Files that were joined keep their byte order marks, and FFmpeg would stop at a NUL.
     text = decoded(data).replace("\ufeff", "").replace("\0", "")
-    return "\n".join(lines(text.strip()))
-
-
-def _cues(text: str, name: str) -> Iterator[Cue]:
-    if text.startswith("WEBVTT"):
-        return _webvtt_cues(text)
-    return _demuxed("".join(line.strip() + "\n" for line in lines(text)), name)
-
-
-def _demuxed(text: str, name: str) -> Iterator[Cue]:
-    import av
-
-    from asciicam.sources.subtitles.packets import cue_of
-
-    reader = next((reader for reader, mark in READERS.items() if mark.search(text)), None)
-    if reader is None:
-        return
-    try:
-        with av.open(io.BytesIO(text.encode()), "r", format=reader) as container:
-            yield from filter(None, map(cue_of, container.demux()))
-    except av.FFmpegError:
-        raise AsciicamError(f"{name} is too damaged to read as subtitles; try another copy") from None
-
-
-def _webvtt_cues(text: str) -> Iterator[Cue]:
-    """One with a bad timing is left out. FFmpeg would give up there, and say nothing."""
-    text += "\n\n"
-    for heading, following in pairwise(chain(HEADING.finditer(text), [None])):
-        if heading and (timing := TIMING.match(heading[0])):
-            start, end = (clock_seconds(stamp.replace(",", ".")) for stamp in timing.groups())
-            words = markup.from_tagged(_payload(text[heading.end() : following.start() if following else None]))
-            yield Cue(start, end if end > start else math.inf, words[:MAX_SHOWN_CHARACTERS])
-
-
-def _payload(between_timings: str) -> str:
-    """An empty line ends it. A line of spaces, as in YouTube's captions, does so only where there is no empty one."""
-    payload, empty_line, _ = between_timings.partition("\n\n")
-    return (COMMENT if empty_line else BLANK_LINE).split(payload, 1)[0]
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -48,7 +48,7 @@ class EmbeddedSubtitles:
         self._reads = reads
         self._scripts = {stream.index: _EmbeddedScript(stream, self) for stream in demuxer.subtitles}
         self._reach = _reach(demuxer, medium)
-        self._start = 0.0  # of the latest read
+        self._start = 0.0  # of the latest read, or the time that has been looked ahead to
         self._known = Span(0, 0)  # what the last search covered; the next seek is often near
         self._offset = 0.0  # seconds that a live read leaves out of its times
         self._wanted = False  # whether a track has been chosen
@@ -66,10 +66,11 @@ class EmbeddedSubtitles:
             self._offset = start
             for script in self.scripts:
                 script.clear()
-        self._start = start
-        self._look_back()
-        if self._patient:
-            self.wait()
+        self._move_to(start)
+
+    def look_ahead(self, seconds: float) -> None:
+        if self._reach and seconds + LATE_SECONDS > self._start:
+            self._move_to(seconds + NEAR_SECONDS)
 
     def gather(self, packet: Any, shift: float) -> None:
         script = self._scripts.get(packet.stream_index)
@@ -85,6 +86,12 @@ class EmbeddedSubtitles:
         self._patient = True
         if search := self._search:
             search.join()
+
+    def _move_to(self, start: float) -> None:
+        self._start = start
+        self._look_back()
+        if self._patient:
+            self.wait()
 
     def _look_back(self) -> None:
         with self._lock:
@@ -134,11 +141,15 @@ class _EmbeddedScript(Script):
     def __init__(self, stream: Any, owner: EmbeddedSubtitles) -> None:
         text = bool(stream.codec_context.codec.text_sub)
         label = streams.label(stream) + ("" if text else " (pictures)")
-        super().__init__(Track(label, text), bool(stream.disposition & (Disposition.default | Disposition.forced)))
+        default = bool(stream.disposition & (Disposition.default | Disposition.forced))
+        super().__init__(Track(label, text), default, description=label)
         self._owner = owner
 
     def load(self) -> None:
         self._owner.want()
+
+    def look_ahead(self, seconds: float) -> None:
+        self._owner.look_ahead(seconds)
 
     def wait(self) -> None:
         self._owner.wait()
