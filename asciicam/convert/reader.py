@@ -1,5 +1,6 @@
 """`asciicam.open`: a file, a URL or a camera, as frames."""
 
+import math
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -9,8 +10,9 @@ from asciicam.closable import Closable
 from asciicam.errors import AsciicamError, Notify, log_notice
 from asciicam.options import DEFAULT_COLS
 from asciicam.sources.inputs import PathOrUrl, named
-from asciicam.sources.opening import Subs, close_opened, open_source
+from asciicam.sources.opening import close_opened, open_source
 from asciicam.sources.source import Frame, Source
+from asciicam.sources.subtitles.subtitles import Subs
 from asciicam.threads import awaited, in_background, read_ahead
 
 READ_AHEAD = 1  # frames
@@ -68,6 +70,7 @@ def open_video(
     reconnect: bool = False,
     notify: Notify = log_notice,
     subs: Subs = "off",
+    subs_delay: float = 0.0,
     audio: int | None = None,
 ) -> Video:
     """Open a video or a picture by its path or URL, or a camera by its number. `-` is standard input.
@@ -75,12 +78,16 @@ def open_video(
     A URL or a pipe opens in the background, and so is refused only at its first frame.
     A camera runs in the smallest mode that fills `cols` columns, and with `reconnect` is waited for if unplugged.
     `notify` hears of trouble that does not stop the frames, such as damage.
-    `subs` is a subtitle file, a track's number, "off", or "auto" for a file beside the video or else its default track.
-    `audio` is a sound track's number. Both count from 1.
+    `subs` is a subtitle file, a language, a track's number, "off", or "auto" for what the viewer would show.
+    They come `subs_delay` seconds later. `audio` is a sound track's number. Tracks count from 1.
     """
     for name, number in {"subs": subs, "audio": audio}.items():
         if isinstance(number, int) and number < 1:
             raise ValueError(f"{name} counts tracks from 1, not {number!r}")
+    if not math.isfinite(subs_delay):
+        raise ValueError(f"subs_delay must be a number of seconds, not {subs_delay!r}")
     input = named(source, camera)
-    opened = partial(open_source, input, notify, cols=cols, reconnect=reconnect, subs=subs, audio=audio)
+    opened = partial(
+        open_source, input, notify, cols=cols, reconnect=reconnect, subs=subs, subs_delay=subs_delay, audio=audio
+    )
     return Video(in_background(opened, "opening"), input.title) if input.may_stall else Video(opened())

@@ -3,12 +3,10 @@
 Each reader's libraries load only once it is chosen, which keeps the start short.
 """
 
-import os
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import TypeAlias
 from urllib.parse import urlsplit
 
 from asciicam.errors import AsciicamError, Notify
@@ -18,10 +16,8 @@ from asciicam.sources.inputs import CameraInput, DemoInput, Input, RefusedInput,
 from asciicam.sources.io.content import Content, KeptContent, Route
 from asciicam.sources.io.local import FileRoute, open_local
 from asciicam.sources.source import Source
-from asciicam.sources.subtitles import external
+from asciicam.sources.subtitles.subtitles import Subs
 from asciicam.threads import awaited, in_background
-
-Subs: TypeAlias = str | os.PathLike[str] | int  # a file, a track's number, "off" or "auto"
 
 
 def open_source(
@@ -31,6 +27,7 @@ def open_source(
     cols: int = DEFAULT_COLS,
     reconnect: bool = False,
     subs: Subs = "off",
+    subs_delay: float = 0.0,
     audio: int | None = None,
 ) -> Source:
     """Waits until its facts are known. `cols` and `reconnect` are for a camera, and tracks count from 1."""
@@ -39,8 +36,9 @@ def open_source(
         with ExitStack() as held:
             source = held.enter_context(_open(input, notify, cols, reconnect))
             if isinstance(input.file, Path) and source.files and not source.still:
-                source.subtitles.beside = [external.FileScript(path) for path in external.beside(input.file)]
-            _choose_subtitles(source, subs, notify)
+                source.subtitles.find_files(input.file)
+            source.subtitles.choose_as_asked(subs, notify)
+            source.subtitles.delay = subs_delay
             if audio is not None:
                 source.choose_sound(audio - 1)
             held.pop_all()
@@ -59,15 +57,6 @@ def close_opened(opening: Future[Source]) -> None:
     """For a source that is no longer wanted by the time that it is open."""
     if opening.exception() is None:
         opening.result().close()
-
-
-def _choose_subtitles(source: Source, subs: Subs, notify: Notify) -> None:
-    if isinstance(subs, int):
-        source.subtitles.choose(subs - 1)
-    elif subs == "auto":
-        source.subtitles.choose_default(notify)
-    elif subs != "off":
-        source.subtitles.choose_file(Path(subs))
 
 
 def _open(input: Input, notify: Notify, cols: int, reconnect: bool) -> Source:

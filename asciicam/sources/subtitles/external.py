@@ -10,7 +10,6 @@ from pathlib import Path
 from asciicam.errors import AsciicamError, printable
 from asciicam.sources.encoding import decoded
 from asciicam.sources.subtitles import markup, subrip
-from asciicam.sources.subtitles.beside import files_of as beside  # noqa: F401
 from asciicam.sources.subtitles.cues import MAX_CUES, Cue, Script
 from asciicam.sources.tracks import Track
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import asciicam
 from asciicam import AsciicamError
 from asciicam.sources.source import Sound
-from asciicam.sources.subtitles import cues, external, markup
+from asciicam.sources.subtitles import cues, external, languages, markup
 from asciicam.sources.tracks import Track
 from asciicam.sources.video import embedded as inner
 from tests.support import servers
@@ -144,6 +144,61 @@ def test_files_beside_a_video(bare):
         assert video.source.subtitles.at(0.5) == ""
     with asciicam.open(bare, subs=bare.with_name("film.SRT")) as video:
         assert len(video.source.subtitles.tracks) == 2 and video.source.subtitles.at(0.5) == "film.SRT"
+
+
+@pytest.fixture(scope="module")
+def polyglot(tmp_path_factory):
+    tracks = {
+        "English": {"language": "eng", "disposition": Disposition.default},
+        "French signs": {"language": "fre", "title": "Forced"},
+        "French": {"language": "fre"},
+        "Norwegian": {"language": "nor"},
+    }
+    subtitles = [("srt", [(0, 1, words)], settings) for words, settings in tracks.items()]
+    return write_film(tmp_path_factory.mktemp("film") / "film.mkv", 1, subtitles).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("locale", "subs", "files", "shown"),
+    [
+        ("fr_CA.UTF-8", "auto", [], "French"),
+        ("nb_NO", "auto", [], "Norwegian"),
+        ("ja_JP.UTF-8", "auto", [], "English"),
+        ("C.UTF-8", "auto", [], "English"),
+        ("fr_FR", "auto", ["film.de.srt"], "French"),
+        ("fr_FR", "auto", ["film.srt"], "film.srt"),
+        ("French_France.1252", "auto", ["film.srt", "film.en.srt", "film.fra.sdh.srt"], "film.fra.sdh.srt"),
+        ("pt_BR.UTF-8", "auto", ["film.pt.srt", "film.pt_BR.srt"], "film.pt_BR.srt"),
+        ("en_GB", "fr", [], "French"),
+        ("en_GB", "FRA", [], "French"),
+        ("en_GB", "el", ["Subs/2_Dutch.srt", "Subs/3_Greek.srt"], "Subs/3_Greek.srt"),
+        ("en_GB", "german", ["film.ger.forced.srt", "film.v2.deu.srt"], "film.v2.deu.srt"),
+        ("en_GB", "fr", ["fr"], "fr"),
+    ],
+)
+def test_the_users_language_wins(polyglot, tmp_path, monkeypatch, locale, subs, files, shown):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(languages.LOCALE_VARIABLES[0], locale)
+    (tmp_path / "Subs").mkdir()
+    (tmp_path / "film.mkv").write_bytes(polyglot)
+    for name in files:
+        (tmp_path / name).write_text(srt((0, 1, name)))
+    with asciicam.open("film.mkv", subs=subs) as video:
+        assert caption_after_seek(video, 0) == shown
+
+
+def test_a_missing_language_is_an_error_that_lists_the_tracks(film):
+    with pytest.raises(AsciicamError, match=r"no subtitles in it; it has 1 \(deu\)"):
+        asciicam.open(film, subs="it")
+
+
+@pytest.mark.parametrize("delay", [2, -19, -40])
+def test_a_delay_shifts_them_even_to_before_their_packets(film, size, delay):
+    with asciicam.open(film, subs=1, subs_delay=delay) as video:
+        subtitles = video.source.subtitles
+        subtitles.wait()
+        for frame in video.source.read():
+            assert subtitles.at(frame.time) == "\n".join(text for a, b, text in CUES if a <= frame.time - delay < b)
 
 
 TEXTS = {
