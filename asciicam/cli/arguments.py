@@ -10,7 +10,6 @@ from asciicam.cli.values import within
 from asciicam.errors import safe_to_show
 from asciicam.outputs import formats
 
-MAX_CAMERA = 999
 ANY_CAMERA = -1
 MAX_FRAMES = 10**9
 SHELLS = ("bash", "zsh", "fish", "tcsh", "powershell")
@@ -79,8 +78,8 @@ def completion(shell: str) -> str:
 def _add_source_options(parser: Parser) -> None:
     add = parser.add_argument_group("what to show").add_argument
     add("sources", nargs="*", metavar="SOURCE", help="videos, pictures, folders, .m3u lists, URLs, or - for a pipe")
-    camera = within(int, 0, MAX_CAMERA)
-    add("--webcam", nargs="?", const=ANY_CAMERA, type=camera, metavar="N", help="camera N, or the first")
+    camera = "camera N, or a device such as /dev/video2, or else the first"
+    add("--webcam", nargs="?", const=ANY_CAMERA, type=values.camera, metavar="N", help=camera)
     add("--demo", action="store_true", help="a generated, moving scene")
     add("--info", action="store_true", help="versions, extras, models, cameras, the terminal and your defaults")
 

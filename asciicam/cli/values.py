@@ -11,6 +11,7 @@ from asciicam import options
 from asciicam.outputs.formats import format_of
 
 MAX_TRACK = 999
+MAX_CAMERA = 999
 
 Number = TypeVar("Number", int, float)
 
@@ -26,6 +27,16 @@ def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callab
 
 
 track = within(int, 1, MAX_TRACK)
+
+
+def camera(text: str) -> int:
+    if re.fullmatch(r"-?\d*", text):
+        return within(int, 0, MAX_CAMERA)(text)
+    from asciicam.sources.camera.discovery import number_at
+
+    if (number := number_at(Path(text))) is None:
+        raise ArgumentTypeError(f"must be a camera's number or lead to a device such as /dev/video2, not {text}")
+    return number
 
 
 def time(text: str) -> options.Position:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,20 @@ def names() -> dict[int, str]:
     else:
         found = dict(enumerate(_directshow_names()))
     return {number: printable(name) for number, name in sorted(found.items())}
+
+
+def first() -> int:
+    """Only Linux leaves gaps. A container may have a device without its name, or a name without its device."""
+    present = [number for device in DEVICES.glob("video*") if (number := number_at(device)) is not None]
+    named = names() if present else {}
+    return min(present, key=lambda number: (number not in named, number), default=0)
+
+
+def number_at(path: Path) -> int | None:
+    """Of a device such as /dev/video2, or a link to one."""
+    device = Path(os.path.realpath(path))
+    match = re.fullmatch(r"video(\d{1,3})", device.name)
+    return int(match[1]) if match and device.parent == DEVICES.resolve() else None
 
 
 def obstacle(number: int) -> str | None:
