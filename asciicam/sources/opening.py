@@ -64,9 +64,10 @@ def _open(input: Input, notify: Notify, cols: int, reconnect: bool) -> Source:
         case RefusedInput():
             raise AsciicamError(input.reason)
         case CameraInput():
+            from asciicam.sources.camera import discovery
             from asciicam.sources.camera.camera import CameraSource
 
-            return CameraSource(input.number or 0, cols, notify, reconnect)
+            return CameraSource(discovery.first() if input.number is None else input.number, cols, notify, reconnect)
         case DemoInput():
             from asciicam.sources.demo import DemoSource
 

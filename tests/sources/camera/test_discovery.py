@@ -38,4 +38,4 @@ def test_a_camera_by_its_path(tmp_path, capsys):
 
 
 def test_the_first_camera_that_exists():
-    assert discovery.first() == 2
+    assert opened() == "camera 2"
