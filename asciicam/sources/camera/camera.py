@@ -16,6 +16,7 @@ from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items
 SETTLE_SECONDS = 0.6  # a change of mode holds the picture up, so it waits until the zooming has stopped
 RETRY_SECONDS = 0.5
 MAX_STALE_FRAMES = 5
+MAX_FAILED_READS = 5  # in a row; DirectShow waits a second for each, and a camera may be slow to start
 NO_WAIT_SECONDS = 0.002
 
 
@@ -63,7 +64,7 @@ class CameraSource(ReleasingSource):
             larger = []
             capture = open_capture(self._number, modes)
             try:
-                while _grab_newest(capture) and (pixels := capture.retrieve()[1]) is not None:
+                while (pixels := _next_pixels(capture)) is not None:
                     if unplugged:
                         self._notify(f"{self.name} is back")
                     unplugged = False
@@ -110,6 +111,17 @@ class CameraSource(ReleasingSource):
         untried = [mode for mode in modes if mode not in self._tried]
         self._tried.update(untried)
         return untried
+
+
+def _next_pixels(capture: cv2.VideoCapture) -> Array | None:
+    """None if the camera gives no more. A failed read on Windows still returns an image, of whatever was in memory."""
+    for _ in range(MAX_FAILED_READS):
+        if not _grab_newest(capture):
+            break
+        succeeded, pixels = capture.retrieve()
+        if succeeded:
+            return pixels
+    return None
 
 
 def _grab_newest(capture: cv2.VideoCapture) -> bool:

@@ -153,5 +153,15 @@ def test_an_unplugged_camera_is_reported_and_picked_up_again(device):
     assert "unplugged" in said[0] and "back" in said[1] and device.open_now == 1
 
 
+def test_a_failed_read_is_never_drawn(device):
+    unfilled = False, np.zeros((64, 96, 3), np.uint8)  # as DirectShow gives it
+    reads = iter([unfilled, unfilled, device.picture(None), unfilled, device.picture(None)])
+    device.retrieve = lambda: read if (read := next(reads, unfilled)) is unfilled else (True, read)
+    frames = CameraSource(0, 100, print, reconnect=False).read()
+    assert [tuple(corners(next(frames).image)[0, 0]) for _ in range(2)] == [RED, RED]
+    with pytest.raises(AsciicamError, match="unplugged"):
+        next(frames)
+
+
 def test_the_command_names_a_missing_camera():
     fails_with(asciicam("--webcam", 999), "no camera 999")
