@@ -3,6 +3,7 @@
 Files in the folder steer them, and say what they saw.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -29,6 +30,8 @@ class Driver:
     def send(self, frame):
         if (self.folder / "broken").exists():
             raise RuntimeError("Stream does\nnot exist")
+        if (self.folder / "complaint").exists():
+            os.write(2, (self.folder / "complaint").read_bytes())
         while (self.folder / "stuck").exists():
             time.sleep(0.01)
         with open(self.folder / "count", "ab") as count:

@@ -1,7 +1,9 @@
 """A camera that other programs can pick, through pyvirtualcam: v4l2loopback on Linux, and OBS's camera elsewhere."""
 
+import os
+import re
 from collections.abc import Collection
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,13 @@ from asciicam.sources.camera import discovery
 DEFAULT_HEIGHT = 720
 DEFAULT_RATE = 30
 SHAPE = 16 / 9
+WIDTH_STEP = 64  # macOS pads the rows of other widths, and pyvirtualcam then sends no pixels
+HEIGHT_STEP = round(WIDTH_STEP / SHAPE)
+
+# What pyvirtualcam prints, in place of raising an error, when a frame is not sent.
+COMPLAINT = re.compile(r"error writing frame.*|unable to allocate pixel buffer.*|Pixel buffer size mismatch")
+MAX_COMPLAINTS = 3  # in a row; a single one may pass
+PIPE_BYTES = 1 << 16
 
 OBS_CAMERA = "OBS Virtual Camera"
 OBS_MISSING = ("not found", "not installed")  # in pyvirtualcam's words, which are all that tell its errors apart
@@ -27,8 +36,9 @@ OBS_SET_UP = {
 
 
 def frame_size(height: int) -> Size:
-    """Even each way, since colour has half the resolution."""
-    return 2 * round(height * SHAPE / 2), height + height % 2
+    """The height is even, since colour has half the resolution."""
+    height = max(HEIGHT_STEP, height + height % 2)
+    return height // HEIGHT_STEP * WIDTH_STEP, height
 
 
 class VirtualCamera:
@@ -40,6 +50,7 @@ class VirtualCamera:
         self.rate = rate
         self._font = checked_monospace(font) if font else BUNDLED_FONT
         self._drawn = BLANK
+        self._complaints = 0
         self._pixels = self._rasterise(BLANK)
         library = _library()
         with ExitStack() as held:
@@ -57,9 +68,12 @@ class VirtualCamera:
             self._pixels = self._rasterise(frame)
             self._drawn = frame
         try:
-            self._driver.send(self._pixels)
+            complaint = COMPLAINT.search(_send_and_listen(self._driver, self._pixels))
         except (RuntimeError, OSError) as error:
-            raise AsciicamError(f"the virtual camera has stopped: {_one_line(error)}; start again") from None
+            raise _stopped(_one_line(error)) from None
+        self._complaints = self._complaints + 1 if complaint else 0
+        if complaint and self._complaints >= MAX_COMPLAINTS:
+            raise _stopped(complaint[0])
 
     def close(self) -> None:
         with self._held:
@@ -90,6 +104,30 @@ def choose_input(number: int | None) -> int:
     if names.get(number) == OBS_CAMERA and discovery.SYSTEM != "linux":  # there, an input is never claimed
         raise loopback.own_output(number)
     return number
+
+
+def _send_and_listen(driver: Any, pixels: Array) -> str:
+    """What native code printed on standard error meanwhile. The drivers for Windows print nothing."""
+    if os.name == "nt":
+        driver.send(pixels)
+        return ""
+    reading, writing = os.pipe()
+    with ExitStack() as held:
+        usual = os.dup(2)
+        for descriptor in (reading, writing, usual):
+            held.callback(os.close, descriptor)
+        os.set_blocking(reading, False)
+        os.set_blocking(writing, False)
+        held.callback(os.dup2, usual, 2)
+        os.dup2(writing, 2)
+        driver.send(pixels)
+        with suppress(BlockingIOError):
+            return os.read(reading, PIPE_BYTES).decode(errors="replace")
+    return ""
+
+
+def _stopped(cause: str) -> AsciicamError:
+    return AsciicamError(f"the virtual camera has stopped: {cause}; start again")
 
 
 def _library() -> Any:

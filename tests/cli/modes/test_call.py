@@ -179,6 +179,30 @@ def test_a_driver_that_fails_is_named_and_ends_a_call_with_no_terminal(system):
     assert said.splitlines()[1:] == ["asciicam: the virtual camera has stopped: Stream does not exist; start again"]
 
 
+@pytest.mark.parametrize("complaint", ["error writing frame: No such device", "Pixel buffer size mismatch"])
+def test_a_failed_write_that_the_driver_only_prints_is_reported(system, complaint):
+    (system / "complaint").write_text(complaint)
+    done = system.run("--demo", "--height", 180)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[1:] == [f"asciicam: the virtual camera has stopped: {complaint}; start again"]
+
+
+def test_a_passing_failure_and_other_libraries_messages_do_not_end_a_call(system, capfd):
+    with closing(VirtualCamera(SIZE, 30)) as camera:
+        for printed in ["error writing frame: Interrupted system call", *["Corrupt JPEG data"] * 4] * 3:
+            (system / "complaint").write_text(printed)
+            camera.send(TextFrame(np.uint8([[ord("g")]])))
+    os.write(2, b"afterwards")
+    assert system.count() == 17 and capfd.readouterr().err == "afterwards"
+
+
+@given(st.integers(16, 8192))
+def test_any_height_has_a_width_that_macos_does_not_pad(height):
+    width, even_height = virtual_camera.frame_size(height)
+    assert width % 64 == 0 and 0 <= even_height * 16 / 9 - width < 64
+    assert even_height == max(36, height + height % 2)
+
+
 def test_a_source_that_fails_leaves_only_a_blank(system):
     done = system.run(system / "missing.mp4", "--height", 180)
     assert done.returncode == 1 and "missing.mp4" in done.stderr
