@@ -36,6 +36,7 @@ class Demuxer:
         self.damaged_packets = 0
         self.late_frames = 0  # that were left out
         self.has_icc_profile = False  # known once a frame is decoded
+        self.dolby_vision_5 = streams.is_dolby_vision_5(self.video)
         self.format = container.input.format.name
         self._ticks = {stream.index: float(stream.time_base or 0) for stream in container.input.streams}
         self.origin, self.duration = self._extent()

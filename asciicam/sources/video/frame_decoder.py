@@ -102,8 +102,10 @@ class FrameDecoder:
         if flush:
             ready += self._deinterlacer.flush()
         orientation = self._orientation or Orientation()
+        grey = self._demuxer.dolby_vision_5
         return [
-            Frame(VideoImage(each.frame, orientation, each.pixel_aspect), each.time, each.duration) for each in ready
+            Frame(VideoImage(each.frame, orientation, each.pixel_aspect, grey), each.time, each.duration)
+            for each in ready
         ]
 
     def _time_of(self, frame: VideoFrame) -> float:

@@ -54,6 +54,7 @@ class VideoImage(Image):
     frame: VideoFrame
     orientation: Orientation
     pixel_aspect: float
+    grey: bool = False  # for colours that we cannot convert
 
     @property
     def size(self) -> Size:
@@ -65,6 +66,8 @@ class VideoImage(Image):
         stored = self.orientation.stored
         window = self.orientation.stored_window(_on_pixels(window, stored((frame.width, frame.height))))
         planes = _scaled_planes(frame, stored(detail), grid and stored(grid), window)
+        if self.grey and grid:
+            planes = planes._replace(colours=cv2.cvtColor(scale(planes.luma, stored(grid)), cv2.COLOR_GRAY2RGB))
         # Whole numbers are often called linear by mistake, as in every QOI that Pillow writes.
         if frame.color_trc == colours.LINEAR and REAL_VALUED.search(frame.format.name):
             planes = colours.from_linear(planes)

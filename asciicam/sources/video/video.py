@@ -172,6 +172,8 @@ class VideoSource(ReleasingSource):
             self._say_once("changes its stream numbers: skipped the frame before each change")
         if demuxer.has_icc_profile:
             self._say_once("has an ICC profile, which is not applied to video, so its colours may be off")
+        if demuxer.dolby_vision_5:
+            self._say_once("is Dolby Vision profile 5, whose colours cannot be converted, so it is drawn in grey")
 
     def _say_once(self, caveat: str) -> None:
         if caveat not in self._caveats:
