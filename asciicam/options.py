@@ -26,7 +26,7 @@ MAX_CELL_ASPECT = 4.0
 MAX_ZOOM = 1000
 FULL_VOLUME = 100  # percent
 MAX_DETAIL = 5  # steps either side of the default
-MAX_PIXELS = 150_000_000  # in a picture or a video frame
+MAX_PIXELS = 210_000_000  # in a picture or a video frame; phones take up to 16384 x 12288
 MAX_PREPARED_PIXELS = 72_000_000  # the cells of a grid times the pixels that the model wants for each
 
 

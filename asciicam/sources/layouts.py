@@ -54,6 +54,16 @@ def jpeg_has_end(content: Content) -> bool:
     return scan is not None and content.whole().rfind(JPEG_END, scan) >= 0
 
 
+def jpeg_scans(content: Content) -> int:
+    """At most this many passes are made over its pixels."""
+    segments = list(jpeg_segments(content))
+    sequential = [segment for segment in segments if segment.kind in JPEG_FRAMES[:-1]]
+    # Each of these bytes is a number of channels.
+    if sequential and content.span(sequential[0].start + 9, 1) == content.span(segments[-1].start + 4, 1):
+        return 1
+    return content.whole().count(b"\xff" + JPEG_SCAN)
+
+
 def is_sequence(content: Content, picture_format: str) -> bool:
     """Whether it holds pictures one after another, as raw Motion JPEG and FFmpeg's image2pipe do."""
     if picture_format == "Jpeg":
@@ -66,6 +76,12 @@ def has_index_last(content: Content) -> bool:
     """Whether it is an MP4 or a QuickTime file that cannot be played before its end has come."""
     kinds = (box.kind for box in _mp4_boxes(content, 0))
     return next((kind for kind in kinds if kind not in MP4_PREAMBLE), None) == b"mdat"
+
+
+def has_cut_box(content: Content) -> bool:
+    """Whether an AVIF or a HEIC ends in the middle of its pixels or their description."""
+    boxes = (box for box in _mp4_boxes(content, 0) if box.kind in (b"meta", b"mdat"))
+    return any(not content.span(box.end - 1, 1) for box in boxes)
 
 
 def mp4_end(content: Content, start: int) -> int | None:

@@ -44,9 +44,20 @@ SIGNATURES: dict[Kind, bytes] = {
     "vob": rb"\0\0\x01\xba",
     "multipart": rb"\s*--",
 }
+UNSUPPORTED = "which is not supported; convert it to PNG first"
 REFUSED_SIGNATURES = {
-    rb"\xff\x0a|\0\0\0\x0cJXL ": "a JPEG XL picture, which is not supported; convert it to PNG first",
+    rb"\xff\x0a|\0\0\0\x0cJXL ": f"a JPEG XL picture, {UNSUPPORTED}",
+    rb"II\xbc": f"a JPEG XR picture, {UNSUPPORTED}",
+    rb"\x89PNG.{8}CgBI": "Apple's CgBI variety of PNG, which is not supported; export it as a plain PNG first",
+    rb"icns\0": f"an Apple icon file (ICNS), {UNSUPPORTED}",
+    rb"gimp xcf ": f"a GIMP document, {UNSUPPORTED}",
+    rb"\xabKTX ": f"a KTX texture, {UNSUPPORTED}",
+    rb"\xd7\xcd\xc6\x9a": f"a Windows metafile, {UNSUPPORTED}",
+    rb"%!PS|\xc5\xd0\xd3\xc6": f"a PostScript or EPS drawing, {UNSUPPORTED}",
+    # Canon's CR3 and CRW, Fujifilm's RAF, Olympus's ORF, Panasonic's RW2 and Sigma's X3F.
+    rb"....ftypcrx |II....HEAPCCDR|FUJIFILMCCD|IIR[OS]|MMOR|IIU\0|FOVb": "a raw photo; export it as JPEG first",
     rb"%PDF-": "a PDF document; export a page as a picture first",
+    rb"PK\x03\x04": "a ZIP archive, or a document that is stored as one; unpack it, or export a picture first",
 }
 WEB_PAGE = "a web page; name the address of the video or the picture itself"
 REFUSED_ELEMENTS = {
@@ -69,11 +80,11 @@ def identify(content: Content) -> Kind:
     if head.startswith(GZIP):
         head = _unzipped(content.span(0, MARKUP_BYTES), MARKUP_BYTES)
         return "playlist" if _signed(head) == "playlist" else _by_first_element(head, content.name)
+    for signature, refusal in REFUSED_SIGNATURES.items():
+        if re.match(signature, head, re.DOTALL):
+            raise AsciicamError(f"{content.name} is {refusal}")
     if found := _signed(head):
         return "sequence" if layouts.is_sequence(content, found) else found
-    for signature, refusal in REFUSED_SIGNATURES.items():
-        if re.match(signature, head):
-            raise AsciicamError(f"{content.name} is {refusal}")
     if decoded(head, "replace").lstrip()[:1] in ("<", ""):
         return _by_first_element(content.span(0, MARKUP_BYTES), content.name)
     return "video"

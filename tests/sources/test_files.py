@@ -286,4 +286,4 @@ def test_sizes_past_the_limits_are_refused_in_little_memory(tmp_path):
     png[16:24] = struct.pack(">II", 60000, 60000)
     png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
     (tmp_path / "huge.png").write_bytes(png)
-    fails_with(asciicam(tmp_path / "huge.png", preexec_fn=capped), "60000 x 60000", "150 megapixels")
+    fails_with(asciicam(tmp_path / "huge.png", preexec_fn=capped), "60000 x 60000", "210 megapixels")

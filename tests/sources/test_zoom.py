@@ -68,8 +68,8 @@ def test_a_jpeg_is_decoded_once_at_the_smallest_scale_that_serves(tmp_path, monk
     exif[0x0112] = orientation
     Image.fromarray(quadrants(1601, 1203)).save(tmp_path / "a.jpg", exif=exif)
     decoded = []
-    read_pixels = photo.read_pixels
-    monkeypatch.setattr(photo, "read_pixels", lambda *given: decoded.append(read_pixels(*given)) or decoded[-1])
+    read_still = photo.read_still
+    monkeypatch.setattr(photo, "read_still", lambda *given: decoded.append(read_still(*given)) or decoded[-1])
     [frame] = frames_of(tmp_path / "a.jpg")
     assert not decoded
     with Image.open(tmp_path / "a.jpg") as picture:

@@ -8,24 +8,31 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import Image
 from PIL.ImageFile import ImageFile
 
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.image import ArrayImage
 from asciicam.render.pillow import ENOUGH_PIXELS, SIDEWAYS, exif_orientation, stretched, upright, with_alpha_of
-from asciicam.sources import colours
+from asciicam.sources import colours, layouts
 from asciicam.sources.colours import in_srgb
-from asciicam.sources.io.content import Content, Cursor
-from asciicam.sources.source import check_size
+from asciicam.sources.io.content import MAX_HELD_BYTES, Content, Cursor, MemoryContent
+from asciicam.sources.picture.isolation import Aborted, isolated
 
 DIM = 64  # the upper eight of 16 bits stay below this if only 14 are used
+
+MAX_SECONDS = 30
+# More than this may take seconds to decode.
+QUICK_PIXELS = 60_000_000
+QUICK_JPEG_PIXELS = 500_000_000  # counted once for each scan
+QUICK_PYTHON_PIXELS = 250_000  # for the decoders that are written in Python
 
 _quiet = threading.RLock()  # the filters of warnings belong to the whole process
 
@@ -34,7 +41,43 @@ HEADER_BYTES = 1 << 14
 CODE_POINTS = re.compile(rb"(?:colr(?:nclx\0(.)\0(.)|prof|rICC))|\0\0\0\x04cICP(.)(.)", re.DOTALL)
 
 
-def read_pixels(picture: Image.Image, content: Content, shrink: float | None = None) -> ArrayImage:
+class CutShort(MemoryContent):
+    """A picture that is to be decoded as far as it goes."""
+
+
+def read_still(picture: ImageFile, content: Content, kind: str, shrink: float | None = None) -> ArrayImage:
+    """As `read_pixels`, but a picture that may be slow is decoded in another process, and only for so long."""
+    if not may_be_slow(picture, content):
+        return read_pixels(picture, content, shrink)
+    try:
+        return isolated(partial(_read_alone, in_memory(content), kind, shrink), MAX_SECONDS)
+    except Aborted as cause:
+        raise AsciicamError(f"{content.name} cannot be decoded ({cause}); scale it down or convert it first") from None
+
+
+def may_be_slow(picture: ImageFile, content: Content) -> bool:
+    """Of a picture that is not yet decoded."""
+    pixels = picture.width * picture.height
+    decoder = picture.tile[0][0] if picture.tile else None
+    if (content.size or 0) > MAX_HELD_BYTES:
+        return False  # it could not be handed over
+    if decoder == "jpeg":
+        return pixels * layouts.jpeg_scans(content) > QUICK_JPEG_PIXELS
+    if decoder == "jpeg2k":
+        return True  # it holds Python's lock, so that no key and no signal would be heard
+    return pixels > (QUICK_PYTHON_PIXELS if decoder in Image.DECODERS else QUICK_PIXELS)
+
+
+def in_memory(content: Content) -> MemoryContent:
+    return content if isinstance(content, MemoryContent) else MemoryContent(content.whole(), content.name)
+
+
+def _read_alone(content: Content, kind: str, shrink: float | None) -> ArrayImage:
+    Image.MAX_IMAGE_PIXELS = None  # this process is ours, and our own limit has been checked
+    return read_pixels(open_image(content, kind), content, shrink)
+
+
+def read_pixels(picture: ImageFile, content: Content, shrink: float | None = None) -> ArrayImage:
     """`picture` is `content`, opened but not yet decoded.
 
     A JPEG is decoded smaller by `shrink`, and anything else whole. Without that, only a huge picture is reduced.
@@ -45,37 +88,33 @@ def read_pixels(picture: Image.Image, content: Content, shrink: float | None = N
     picture.draft(None, (width, height))
     drafted = picture.size
     with quietly() if picture.format == "TIFF" else nullcontext():  # a TIFF's tags are read again here
-        picture.load()
+        _load(picture, content)
     with quietly():
         orientation = exif_orientation(picture)
-    if deep_colour:
-        picture = _with_lower_bits(picture, content)
-    image = upright(picture, orientation, whole=shrink is not None)
+    decoded = _with_lower_bits(picture, content) if deep_colour else picture
+    image = upright(decoded, orientation, whole=shrink is not None)
     pixels = image.pixels
     if not picture.info.get("icc_profile"):
         pixels = in_srgb(pixels, code_points(content).primaries)
     return ArrayImage(pixels, stored if image.size == drafted else stored[::-1])
 
 
+def _load(picture: ImageFile, content: Content) -> None:
+    if picture.format == "JPEG" and content.size:
+        picture.decodermaxblock = content.size  # arithmetic coding cannot be decoded in pieces
+    try:
+        picture.load()
+    except OSError as error:
+        # This keeps what has been decoded. Pillow's own switch for that would be the whole process's.
+        picture.tile = []
+        if not (isinstance(content, CutShort) and "truncated" in str(error).lower() and picture.getbbox()):
+            raise
+
+
 def shown_size(jpeg: Image.Image) -> Size:
     """Without decoding it."""
     with quietly():
         return jpeg.size[::-1] if exif_orientation(jpeg) in SIDEWAYS else jpeg.size
-
-
-def read_deep_tiff(content: Content) -> ArrayImage | None:
-    """For those that Pillow has no mode for, such as real-valued colour."""
-    from PIL import TiffImagePlugin
-
-    try:
-        with quietly():
-            tags = TiffImagePlugin.ImageFileDirectory_v2(content.span(0, 16 if content.span(2, 1) == b"+" else 8))
-            tags.load(io.BufferedReader(Cursor(content, tags.next)))
-        check_size(content.name, tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength])
-        pixels = _all_bits(content)
-    except (SyntaxError, KeyError, TypeError, ValueError, OverflowError, struct.error, cv2.error):
-        return None
-    return None if pixels is None else ArrayImage(pixels)
 
 
 def _has_deep_colour(picture: Image.Image) -> bool:
@@ -87,7 +126,7 @@ def _with_lower_bits(picture: Image.Image, content: Content) -> Image.Image:
     """Decoded again, if the upper eight bits are too dim to be all there is."""
     if np.asarray(picture)[..., :3].max() >= DIM:
         return picture
-    colours = _all_bits(content)
+    colours = all_bits(content)
     if colours is None or colours.shape[1::-1] != picture.size:
         return picture
     brighter = with_alpha_of(picture, Image.fromarray(colours))
@@ -95,7 +134,7 @@ def _with_lower_bits(picture: Image.Image, content: Content) -> Image.Image:
     return brighter
 
 
-def _all_bits(content: Content) -> Array | None:
+def all_bits(content: Content) -> Array | None:
     """RGB pixels, scaled from deep or real-valued ones as OpenCV reads them. None if it finds none."""
     levels = cv2.imdecode(np.frombuffer(content.whole(), np.uint8), cv2.IMREAD_UNCHANGED)
     if levels is None or levels.dtype == np.uint8:
@@ -119,12 +158,16 @@ def open_image(content: Content, plugin: str) -> ImageFile:
         with quietly():
             picture: ImageFile = reader(io.BufferedReader(Cursor(content)))
     except (SyntaxError, IndexError, TypeError, struct.error) as error:
-        raise Unidentified(error) from None
+        raise Unidentified(f"unknown code {error}" if isinstance(error.__cause__, KeyError) else error) from None
     return picture
 
 
 def damaged(name: str, cause: object) -> AsciicamError:
-    return AsciicamError(f"{name} is damaged and cannot be decoded ({cause}); try another copy")
+    return AsciicamError(f"{name} is damaged and cannot be decoded ({one_line(cause)}); try another copy")
+
+
+def one_line(cause: object) -> str:
+    return " ".join(str(cause).split())
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.image import WHOLE, ArrayImage, Image, Planes, Window
 from asciicam.sources import layouts
-from asciicam.sources.io.content import Content, MemoryContent
-from asciicam.sources.picture.decode import damaged, open_image, read_pixels, shown_size
+from asciicam.sources.io.content import Content
+from asciicam.sources.picture.decode import damaged, in_memory, may_be_slow, open_image, read_still, shown_size
 from asciicam.sources.source import check_size, surplus
 
 JPEG_SHRINKS = (8, 4, 2, 1)  # a JPEG can be decoded at these fractions of its size, which is quicker
@@ -45,7 +45,7 @@ class Photo(Image):
 
 
 def open_jpeg(content: Content) -> Photo | None:
-    """None if it is seen to be damaged, and so has to be decoded now, and perhaps repaired."""
+    """None if it has to be decoded now: it is seen to be damaged and may need repair, or it may be slow."""
     try:
         picture = open_image(content, "Jpeg")
     except AsciicamError:
@@ -53,8 +53,8 @@ def open_jpeg(content: Content) -> Photo | None:
     except Exception:  # Pillow raises many kinds
         return None
     check_size(content.name, *picture.size)
-    kept = MemoryContent(content.whole(), content.name)
-    if not layouts.jpeg_has_end(kept):
+    kept = in_memory(content)
+    if not layouts.jpeg_has_end(kept) or may_be_slow(picture, kept):
         return None
     return Photo(shown_size(picture), JPEG_SHRINKS, partial(_decode, kept, "Jpeg"))
 
@@ -64,12 +64,14 @@ def zoomable(image: ArrayImage, content: Content, kind: str) -> Image:
     reduction = image.size[0] / image.pixels.shape[1]
     if reduction == 1 or (content.size or 0) > MAX_KEPT_BYTES:
         return image
-    kept = MemoryContent(content.whole(), content.name)
+    kept = in_memory(content)
     return Photo(image.size, (reduction, 1), lambda shrink: _decode(kept, kind, 1) if shrink == 1 else image)
 
 
 def _decode(content: Content, kind: str, shrink: float) -> ArrayImage:
     try:
-        return read_pixels(open_image(content, kind), content, shrink)
+        return read_still(open_image(content, kind), content, kind, shrink)
+    except AsciicamError:
+        raise
     except Exception as error:  # Pillow's decoders raise many kinds
         raise damaged(content.name, error) from None

@@ -11,7 +11,7 @@ from asciicam.errors import AsciicamError, Notify
 from asciicam.image import ArrayImage
 from asciicam.image import Image as Shown
 from asciicam.render.pillow import ENOUGH_PIXELS
-from asciicam.sources import colours, probe
+from asciicam.sources import colours, layouts, probe
 from asciicam.sources.closing import ReleasingSource
 from asciicam.sources.io.content import Content
 from asciicam.sources.io.local import open_local
@@ -22,17 +22,20 @@ from asciicam.sources.picture.decode import (
     Unidentified,
     code_points,
     damaged,
+    one_line,
     open_image,
-    read_deep_tiff,
     read_pixels,
+    read_still,
 )
 from asciicam.sources.picture.photo import Photo, open_jpeg, zoomable
 from asciicam.sources.probe import Kind
-from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items, Source, check_size, from_time, too_large
+from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items, Source, check_size, from_time
 
 ANIMATED = ("Gif", "Png", "WebP", "Avif")  # the further frames of other formats are pages or previews
 PAGED = ("Tiff", "Heif")
 TILED = ("Avif", "Heif")  # of which FFmpeg would show a single tile
+# These have valid varieties that Pillow fails on, so a failure does not show that one is damaged.
+VARIED = {"Avif": "an AVIF", "Heif": "a HEIF", "Tiff": "a TIFF", "Bmp": "a BMP", "Psd": "a Photoshop"}
 # As in browsers, a delay of this much or less stands for the usual one.
 NO_DELAY = 0.01
 USUAL_DELAY = 0.1
@@ -101,11 +104,16 @@ def open_picture(content: Content, kind: Kind, held: ExitStack, notify: Notify) 
 
         return StillSource(draw_svg(content, notify), content.name)
     if kind in (*TILED, "Png") and code_points(content).transfer in colours.HDR:
-        if b"grid" not in content.span(0, HEADER_BYTES):
+        if not _has_tiles(content):
             return None  # to be tone-mapped as a video's frames are
         notify(f"{content.name} is a tiled HDR picture, which is not tone-mapped and will look pale")
     if kind == "Jpeg" and (photo := open_jpeg(content)):
         return StillSource(photo, content.name)
+    if kind == "Tiff":
+        from asciicam.sources.picture import tiff
+
+        if preview := tiff.read_raw(content, notify):
+            return StillSource(preview, content.name)
     failures = []
     for version, caveat in repair.versions(content, kind):
         try:
@@ -113,17 +121,18 @@ def open_picture(content: Content, kind: Kind, held: ExitStack, notify: Notify) 
         except AsciicamError:
             raise
         except Image.DecompressionBombError:
-            raise too_large(content.name) from None
+            limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0) // 1_000_000} megapixels for its format"
+            raise AsciicamError(f"{content.name} is over the limit of {limit}; scale it down first") from None
         except Exception as error:  # Pillow's decoders raise many kinds
             failures.append(error)
             continue
         if caveat:
             notify(f"{content.name} is damaged: {caveat}")
         return source
-    if isinstance(failures[0], Unidentified) and kind not in TILED:
-        image = read_deep_tiff(content) if kind == "Tiff" else None
-        return StillSource(image, content.name) if image else None
-    raise damaged(content.name, failures[0])
+    if kind == "Tiff" and isinstance(failures[0], Unidentified) and (image := tiff.read_deep(content)):
+        return StillSource(image, content.name)
+    _check_for_ffmpeg(content, kind, failures[0])
+    return None
 
 
 def load_picture(path: Path) -> ArrayImage:
@@ -147,7 +156,7 @@ def _decode(content: Content, kind: Kind, held: ExitStack, notify: Notify) -> St
     picture = open_image(content, kind)
     check_size(content.name, *picture.size)
     if kind not in ANIMATED or not _has_second_frame(picture):
-        image = read_pixels(picture, content)
+        image = read_still(picture, content, kind)
         if kind in PAGED and _has_second_frame(picture):
             notify(f"{content.name} holds several pictures, of which only the main one is drawn")
         return StillSource(zoomable(image, content, kind), content.name)
@@ -157,6 +166,36 @@ def _decode(content: Content, kind: Kind, held: ExitStack, notify: Notify) -> St
     if kind == "Png":
         content = repair.bare_png(content)  # or a bad chunk would cost the frame before it
     return AnimationSource(content, kind, loops, held.pop_all().close, notify)
+
+
+def _check_for_ffmpeg(content: Content, kind: Kind, failure: Exception) -> None:
+    """Of a picture that Pillow has failed on. Refuses it, unless FFmpeg may do better."""
+    unidentified = isinstance(failure, Unidentified)
+    if unidentified and kind not in VARIED:
+        return
+    if kind not in VARIED or _is_cut_short(content, kind):
+        raise damaged(content.name, failure)
+    from asciicam.sources.video.container import has_frame
+
+    # FFmpeg would hide a fault in the pixels of the other formats.
+    suits_ffmpeg = not _has_tiles(content) if kind in TILED else unidentified
+    if not (suits_ffmpeg and has_frame(content)):
+        raise AsciicamError(
+            f"{content.name} is {VARIED[kind]} picture that cannot be read ({one_line(failure)});"
+            " convert it to PNG first, or try another copy"
+        )
+
+
+def _is_cut_short(content: Content, kind: Kind) -> bool:
+    if kind == "Tiff":
+        from asciicam.sources.picture.tiff import lacks_strips
+
+        return lacks_strips(content)
+    return kind in TILED and layouts.has_cut_box(content)
+
+
+def _has_tiles(content: Content) -> bool:
+    return b"grid" in content.span(0, HEADER_BYTES)
 
 
 def _has_second_frame(picture: Image.Image) -> bool:

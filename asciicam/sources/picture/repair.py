@@ -1,4 +1,4 @@
-"""Pillow gives up on whole pixels over a fault beside them. These are the same pixels without the fault."""
+"""Pillow gives up on a whole picture over a fault beside its pixels, or a few that are missing. These mend the file."""
 
 import zlib
 from collections.abc import Iterator
@@ -6,9 +6,14 @@ from typing import NamedTuple
 
 from asciicam.sources import layouts
 from asciicam.sources.io.content import Content, MemoryContent
+from asciicam.sources.picture.decode import CutShort
 from asciicam.sources.probe import Kind
 
 PADDING = bytes(8)  # stands in for a missing end marker; too short to pass for a missing part of the picture
+END_MISSING = "its end is missing, and perhaps some of the picture"
+# These decoders want every byte that the file says it has, so up to this share of it is filled in with zeros.
+FILLED = ("WebP", "Avif", "Heif", "Tiff", "Qoi", "Ppm")
+FILLED_SHARE = 0.25
 PNG_PIXELS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")
 PNG_LOOKS = (b"iCCP", b"eXIf")  # worth keeping if they are intact
 PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
@@ -22,11 +27,15 @@ class Version(NamedTuple):
 
 
 def versions(content: Content, kind: Kind) -> Iterator[Version]:
-    """The picture as it is, and then with more and more taken away."""
+    """The picture as it is, and then with more and more mended."""
+    if kind == "Heif" and layouts.has_cut_box(content):
+        yield _filled(content, kind)  # as it is, libheif would quietly draw a missing tile green
+        return
     yield Version(content)
     if kind == "Png":
         yield Version(bare_png(content))
         yield Version(bare_png(content, extras=()))
+        yield _filled(content, kind)
     elif kind == "Jpeg":
         yield from _jpeg_versions(content)
     else:
@@ -37,6 +46,7 @@ def versions(content: Content, kind: Kind) -> Iterator[Version]:
         if kind in ("Avif", "Heif"):
             # An item of an unknown type is passed over.
             yield Version(MemoryContent(data.replace(b"\0\0Exif", b"\0\0junk", 1) + PADDING, content.name))
+        yield _filled(content, kind)
 
 
 def bare_png(content: Content, extras: tuple[bytes, ...] = PNG_LOOKS) -> Content:
@@ -50,6 +60,12 @@ def bare_png(content: Content, extras: tuple[bytes, ...] = PNG_LOOKS) -> Content
     return MemoryContent(b"".join([*parts, PNG_END]), content.name)
 
 
+def _filled(content: Content, kind: Kind) -> Version:
+    data = content.whole()
+    filling = bytes(int(len(data) * FILLED_SHARE) if kind in FILLED else 0)
+    return Version(CutShort(data + filling, content.name), END_MISSING)
+
+
 def _jpeg_versions(content: Content) -> Iterator[Version]:
     segments = list(layouts.jpeg_segments(content))
     if not segments:
@@ -59,10 +75,10 @@ def _jpeg_versions(content: Content) -> Iterator[Version]:
     bare = b"".join([data[:2], *kept, data[segments[-1].end :]])
     for repaired in (data, bare):
         yield Version(MemoryContent(repaired + PADDING, content.name))
-    # A progressive picture is decoded only at its end marker, and nothing tells how much came before that.
-    if any(segment.kind == layouts.JPEG_FRAMES[-1] for segment in segments):
-        ended = MemoryContent(data.removesuffix(b"\xff") + layouts.JPEG_END, content.name)
-        yield Version(ended, None if data.endswith(b"\xff") else "its end is missing, and perhaps some detail")
+    # At an end marker the decoder gives what it has, and nothing tells how much that was.
+    progressive = any(segment.kind == layouts.JPEG_FRAMES[-1] for segment in segments)
+    ended = MemoryContent(data.removesuffix(b"\xff") + layouts.JPEG_END, content.name)
+    yield Version(ended, None if progressive and data.endswith(b"\xff") else END_MISSING)
 
 
 def _without_cut_chunk(webp: bytes) -> bytes:

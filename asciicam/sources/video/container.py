@@ -13,8 +13,9 @@ from av.container import InputContainer
 from asciicam.errors import AsciicamError
 from asciicam.options import MAX_PIXELS
 from asciicam.sources.io.arrivals import TimedContent
-from asciicam.sources.io.content import Cursor
+from asciicam.sources.io.content import Content, Cursor, MemoryContent
 from asciicam.sources.video.parts import Watched
+from asciicam.sources.video.streams import choose_video
 
 OPTIONS = {
     "protocol_whitelist": "none",
@@ -116,3 +117,13 @@ class Feed:
 
     def seekable(self) -> bool:
         return self._seekable
+
+
+def has_frame(picture: Content) -> bool:
+    """Whether FFmpeg can decode it."""
+    feed: Any = Feed(Cursor(MemoryContent(picture.whole(), picture.name)), True, lambda _: None)
+    try:
+        with av.open(feed, "r", options=OPTIONS, **LENIENT_TAGS) as opened:
+            return next(opened.decode(choose_video(opened, picture.name)), None) is not None
+    except (av.FFmpegError, AsciicamError):
+        return False

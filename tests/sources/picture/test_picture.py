@@ -32,6 +32,7 @@ from tests.support.media import (
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:l="http://www.w3.org/1999/xlink" viewBox="0 0 20 10">{}</svg>'
 RED_HALF = SVG.format('<rect width="10" height="10" fill="red"/>')
+UNCOMPRESSED = struct.pack("<HHIH", 259, 3, 1, 1)  # a TIFF's tag
 
 
 def encoded(pixels, kind, mode=None, **options):
@@ -297,8 +298,53 @@ def test_an_animation_keeps_its_frames_despite_its_metadata(read):
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP"])
 def test_half_a_picture_is_not_passed_off_as_whole(read, kind):
     data = encoded(np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8), kind)
-    with pytest.raises(AsciicamError, match="damaged"):
+    try:
         read(data[: len(data) // 2])
+    except AsciicamError as refusal:
+        read.notices.append(str(refusal))
+    [said] = read.notices
+    assert "input is damaged" in said and "\n" not in said
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        *((kind, {}) for kind in ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "PPM", "QOI")),
+        ("GIF", {"interlace": False}),
+        ("JPEG", {"progressive": True}),
+        ("HEIF", {"tile_size": 64}),
+    ],
+    ids=str,
+)
+def test_a_photo_that_lacks_its_last_pixels_is_drawn_with_a_notice(read, kind, options):
+    grain = np.random.default_rng(0).integers(20, size=(192, 256, 3), dtype=np.uint8)
+    data = encoded(quadrants(256, 192) + grain, kind, **options)
+    [whole] = read(data)
+    [frame] = read(data[:-60])
+    assert abs(corners(frame.image) - corners(whole.image)).max() < 10
+    assert read.notices == ["input is damaged: its end is missing, and perhaps some of the picture"]
+
+
+def test_a_picture_with_no_pixels_left_is_refused(read):
+    png = encoded(quadrants(), "PNG")
+    compressed_tiff = encoded(disc(width=640, height=480), "TIFF", compression="tiff_lzw")
+    for data in (png[: png.index(b"IDAT") + 6], compressed_tiff[:-10]):
+        with pytest.raises(AsciicamError, match="damaged and cannot be decoded"):
+            read(data)
+
+
+def test_an_avif_that_only_ffmpeg_reads_is_drawn(by_route):
+    data = encoded(quadrants(), "AVIF").replace(b"ispe", b"free")  # early encoders left the size out
+    [frame] = by_route(data)
+    assert abs(corners(frame.image) - quadrants()[::63, ::95]).max() < 10
+
+
+def test_a_photo_of_200_megapixels_is_drawn(read):
+    file = io.BytesIO()
+    Image.linear_gradient("L").resize((16384, 12288), Image.Resampling.NEAREST).save(file, "JPEG")
+    [frame] = read(file.getvalue())
+    assert frame.image.size == (16384, 12288)
+    assert frame.image.planes((4, 4), None).luma[:, 0].tolist() == pytest.approx([32, 96, 160, 224], abs=2)
 
 
 @pytest.mark.parametrize("bits", [10, 12, 14, 16])
@@ -402,6 +448,13 @@ def test_svg_draws_what_it_embeds_and_loads_nothing_else(read, tmp_path, monkeyp
     [
         (b"\xff\x0a" + bytes(99), "JPEG XL"),
         (b"\0\0\0\x0cJXL \r\n\x87\n" + bytes(99), "JPEG XL"),
+        (with_chunk(encoded(quadrants(), "PNG"), b"CgBI", b"\x50\0\x20\x06", at=8), "Apple's CgBI"),
+        (b"\0\0\0\x18ftypcrx " + bytes(99), "raw photo"),
+        (b"FUJIFILMCCD-RAW 0201" + bytes(99), "raw photo"),
+        (b"II\xbc\x01" + bytes(99), "JPEG XR"),
+        (b"gimp xcf v011\0" + bytes(99), "GIMP"),
+        (encoded(quadrants(), "TIFF").replace(UNCOMPRESSED, UNCOMPRESSED[:-2] + b"\x47\x88"), "TIFF picture that"),
+        (encoded(quadrants(), "HEIF").replace(b"hvc", b"vvc"), "HEIF picture that"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\n<!DOCTYPE HTML><html><svg/></html>", "web page"),
         (b'<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011"/>', "DASH"),
@@ -411,12 +464,13 @@ def test_svg_draws_what_it_embeds_and_loads_nothing_else(read, tmp_path, monkeyp
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_cannot_be_drawn_is_named(by_route, data, words):
-    with pytest.raises(AsciicamError, match=words):
+    with pytest.raises(AsciicamError, match=words) as refusal:
         by_route(data)
+    assert "damaged" not in str(refusal.value) and "\n" not in str(refusal.value)
 
 
 def test_an_oversized_picture_is_refused_by_every_route(by_route):
-    with pytest.raises(AsciicamError, match=r"20000 x 20000.*150 megapixels"):
+    with pytest.raises(AsciicamError, match=r"20000 x 20000.*210 megapixels"):
         by_route(b"P5 20000 20000 255\n" + bytes(99))
 
 
