@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+import PIL.ImageFile
 from PIL import Image
 from PIL.ImageFile import ImageFile
 
@@ -46,8 +47,8 @@ class CutShort(MemoryContent):
 
 
 def read_still(picture: ImageFile, content: Content, kind: str, shrink: float | None = None) -> ArrayImage:
-    """As `read_pixels`, but a picture that may be slow is decoded in another process, and only for so long."""
-    if not may_be_slow(picture, content):
+    """As `read_pixels`, but one that may be slow or is cut short is decoded in another process, for a limited time."""
+    if not (may_be_slow(picture, content) or isinstance(content, CutShort)):
         return read_pixels(picture, content, shrink)
     try:
         return isolated(partial(_read_alone, in_memory(content), kind, shrink), MAX_SECONDS)
@@ -73,8 +74,14 @@ def in_memory(content: Content) -> MemoryContent:
 
 
 def _read_alone(content: Content, kind: str, shrink: float | None) -> ArrayImage:
-    Image.MAX_IMAGE_PIXELS = None  # this process is ours, and our own limit has been checked
-    return read_pixels(open_image(content, kind), content, shrink)
+    """Pillow's switches belong to the whole process, and this one is ours."""
+    Image.MAX_IMAGE_PIXELS = None  # our own limit has been checked
+    PIL.ImageFile.LOAD_TRUNCATED_IMAGES = isinstance(content, CutShort)
+    picture = open_image(content, kind)
+    image = read_pixels(picture, content, shrink)
+    if isinstance(content, CutShort) and not picture.getbbox():
+        raise OSError("no pixels are left")
+    return image
 
 
 def read_pixels(picture: ImageFile, content: Content, shrink: float | None = None) -> ArrayImage:
@@ -87,8 +94,10 @@ def read_pixels(picture: ImageFile, content: Content, shrink: float | None = Non
     width, height = (max(1, int(side / shrink)) if shrink else ENOUGH_PIXELS for side in stored)
     picture.draft(None, (width, height))
     drafted = picture.size
+    if picture.format == "JPEG" and content.size:
+        picture.decodermaxblock = content.size  # arithmetic coding cannot be decoded in pieces
     with quietly() if picture.format == "TIFF" else nullcontext():  # a TIFF's tags are read again here
-        _load(picture, content)
+        picture.load()
     with quietly():
         orientation = exif_orientation(picture)
     decoded = _with_lower_bits(picture, content) if deep_colour else picture
@@ -97,18 +106,6 @@ def read_pixels(picture: ImageFile, content: Content, shrink: float | None = Non
     if not picture.info.get("icc_profile"):
         pixels = in_srgb(pixels, code_points(content).primaries)
     return ArrayImage(pixels, stored if image.size == drafted else stored[::-1])
-
-
-def _load(picture: ImageFile, content: Content) -> None:
-    if picture.format == "JPEG" and content.size:
-        picture.decodermaxblock = content.size  # arithmetic coding cannot be decoded in pieces
-    try:
-        picture.load()
-    except OSError as error:
-        # This keeps what has been decoded. Pillow's own switch for that would be the whole process's.
-        picture.tile = []
-        if not (isinstance(content, CutShort) and "truncated" in str(error).lower() and picture.getbbox()):
-            raise
 
 
 def shown_size(jpeg: Image.Image) -> Size:

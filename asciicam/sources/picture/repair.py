@@ -10,7 +10,7 @@ from asciicam.sources.picture.decode import CutShort
 from asciicam.sources.probe import Kind
 
 PADDING = bytes(8)  # stands in for a missing end marker; too short to pass for a missing part of the picture
-END_MISSING = "its end is missing, and perhaps some of the picture"
+INCOMPLETE = "a part of the picture may be missing"
 # These decoders want every byte that the file says it has, so up to this share of it is filled in with zeros.
 FILLED = ("WebP", "Avif", "Heif", "Tiff", "Qoi", "Ppm")
 FILLED_SHARE = 0.25
@@ -63,7 +63,7 @@ def bare_png(content: Content, extras: tuple[bytes, ...] = PNG_LOOKS) -> Content
 def _filled(content: Content, kind: Kind) -> Version:
     data = content.whole()
     filling = bytes(int(len(data) * FILLED_SHARE) if kind in FILLED else 0)
-    return Version(CutShort(data + filling, content.name), END_MISSING)
+    return Version(CutShort(data + filling, content.name), INCOMPLETE)
 
 
 def _jpeg_versions(content: Content) -> Iterator[Version]:
@@ -78,7 +78,7 @@ def _jpeg_versions(content: Content) -> Iterator[Version]:
     # At an end marker the decoder gives what it has, and nothing tells how much that was.
     progressive = any(segment.kind == layouts.JPEG_FRAMES[-1] for segment in segments)
     ended = MemoryContent(data.removesuffix(b"\xff") + layouts.JPEG_END, content.name)
-    yield Version(ended, None if progressive and data.endswith(b"\xff") else END_MISSING)
+    yield Version(ended, None if progressive and data.endswith(b"\xff") else INCOMPLETE)
 
 
 def _without_cut_chunk(webp: bytes) -> bytes:

@@ -22,7 +22,7 @@ from asciicam.sources.source import check_size
 
 Tags: TypeAlias = dict[int, Any]
 
-BROKEN_TAGS = (SyntaxError, KeyError, TypeError, ValueError, OverflowError, struct.error)
+BROKEN_TAGS = (SyntaxError, LookupError, TypeError, ValueError, OverflowError, OSError, struct.error)
 MAX_DIRECTORIES = 16
 # Photometric interpretations. Masks and depth maps have others.
 SENSOR = (32803, 34892)
@@ -61,7 +61,7 @@ def read_raw(content: Content, notify: Notify) -> ArrayImage | None:
         is_full = side >= FULL_SHARE * sensor_side
         if not is_full and side <= LARGEST_THUMBNAIL:
             break
-        with suppress(OSError, ValueError):
+        with suppress(*BROKEN_TAGS):
             image = _upright(preview, first.get(Tag.Orientation, 1))
             if not is_full:
                 notify("{} is a raw photo, drawn from its preview of {} x {}".format(content.name, *image.size))
@@ -95,7 +95,7 @@ def _directories(content: Content) -> dict[int, Tags]:
 def _previews(content: Content, directories: dict[int, Tags]) -> Iterator[_Preview]:
     data = content.whole()
     for position, tags in directories.items():
-        with suppress(Unidentified, OSError, *BROKEN_TAGS):
+        with suppress(Unidentified, Image.DecompressionBombError, *BROKEN_TAGS):
             if Tag.JpegIFOffset in tags:
                 start = tags[Tag.JpegIFOffset]
                 yield _preview(data[start : start + tags[Tag.JpegIFByteCount]], "Jpeg", content.name)

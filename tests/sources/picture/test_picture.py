@@ -322,14 +322,14 @@ def test_a_photo_that_lacks_its_last_pixels_is_drawn_with_a_notice(read, kind, o
     [whole] = read(data)
     [frame] = read(data[:-60])
     assert abs(corners(frame.image) - corners(whole.image)).max() < 10
-    assert read.notices == ["input is damaged: its end is missing, and perhaps some of the picture"]
+    assert read.notices == ["input is damaged: a part of the picture may be missing"]
 
 
 def test_a_picture_with_no_pixels_left_is_refused(read):
     png = encoded(quadrants(), "PNG")
     compressed_tiff = encoded(disc(width=640, height=480), "TIFF", compression="tiff_lzw")
     for data in (png[: png.index(b"IDAT") + 6], compressed_tiff[:-10]):
-        with pytest.raises(AsciicamError, match="damaged and cannot be decoded"):
+        with pytest.raises(AsciicamError, match=r"cannot be (decoded|read)"):
             read(data)
 
 
