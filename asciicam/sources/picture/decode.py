@@ -21,11 +21,13 @@ from PIL.ImageFile import ImageFile
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.image import ArrayImage
+from asciicam.options import MAX_PIXELS
 from asciicam.render.pillow import ENOUGH_PIXELS, SIDEWAYS, exif_orientation, stretched, upright, with_alpha_of
 from asciicam.sources import colours, layouts
 from asciicam.sources.colours import in_srgb
 from asciicam.sources.io.content import MAX_HELD_BYTES, Content, Cursor, MemoryContent
 from asciicam.sources.picture.isolation import Aborted, isolated
+from asciicam.sources.source import check_size
 
 DIM = 64  # the upper eight of 16 bits stay below this if only 14 are used
 
@@ -47,9 +49,14 @@ class CutShort(MemoryContent):
 
 
 def read_still(picture: ImageFile, content: Content, kind: str, shrink: float | None = None) -> ArrayImage:
-    """As `read_pixels`, but one that may be slow or is cut short is decoded in another process, for a limited time."""
-    if not (may_be_slow(picture, content) or isinstance(content, CutShort)):
-        return read_pixels(picture, content, shrink)
+    """As `read_pixels`, but one that may be slow or is cut short is read apart."""
+    if may_be_slow(picture, content) or isinstance(content, CutShort):
+        return read_apart(content, kind, shrink)
+    return read_pixels(picture, content, shrink)
+
+
+def read_apart(content: Content, kind: str, shrink: float | None = None) -> ArrayImage:
+    """In another process, for a limited time. Our limit of size holds there, and not Pillow's lower one."""
     try:
         return isolated(partial(_read_alone, in_memory(content), kind, shrink), MAX_SECONDS)
     except Aborted as cause:
@@ -75,9 +82,10 @@ def in_memory(content: Content) -> MemoryContent:
 
 def _read_alone(content: Content, kind: str, shrink: float | None) -> ArrayImage:
     """Pillow's switches belong to the whole process, and this one is ours."""
-    Image.MAX_IMAGE_PIXELS = None  # our own limit has been checked
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # it refuses at twice this
     PIL.ImageFile.LOAD_TRUNCATED_IMAGES = isinstance(content, CutShort)
     picture = open_image(content, kind)
+    check_size(content.name, *picture.size)
     image = read_pixels(picture, content, shrink)
     if isinstance(content, CutShort) and not picture.getbbox():
         raise OSError("no pixels are left")

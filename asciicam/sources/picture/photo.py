@@ -3,12 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
+from PIL.Image import DecompressionBombError
+
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.image import WHOLE, ArrayImage, Image, Planes, Window
 from asciicam.sources import layouts
 from asciicam.sources.io.content import Content
-from asciicam.sources.picture.decode import damaged, in_memory, may_be_slow, open_image, read_still, shown_size
+from asciicam.sources.picture.decode import (
+    damaged,
+    in_memory,
+    may_be_slow,
+    open_image,
+    read_apart,
+    read_still,
+    shown_size,
+)
 from asciicam.sources.source import check_size, surplus
 
 JPEG_SHRINKS = (8, 4, 2, 1)  # a JPEG can be decoded at these fractions of its size, which is quicker
@@ -71,6 +81,8 @@ def zoomable(image: ArrayImage, content: Content, kind: str) -> Image:
 def _decode(content: Content, kind: str, shrink: float) -> ArrayImage:
     try:
         return read_still(open_image(content, kind), content, kind, shrink)
+    except DecompressionBombError:
+        return read_apart(content, kind, shrink)
     except AsciicamError:
         raise
     except Exception as error:  # Pillow's decoders raise many kinds

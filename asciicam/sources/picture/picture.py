@@ -24,12 +24,13 @@ from asciicam.sources.picture.decode import (
     damaged,
     one_line,
     open_image,
+    read_apart,
     read_pixels,
     read_still,
 )
 from asciicam.sources.picture.photo import Photo, open_jpeg, zoomable
 from asciicam.sources.probe import Kind
-from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items, Source, check_size, from_time
+from asciicam.sources.source import PIXELS_PER_COLUMN, Frame, Items, Source, check_size, from_time, too_large
 
 ANIMATED = ("Gif", "Png", "WebP", "Avif")  # the further frames of other formats are pages or previews
 PAGED = ("Tiff", "Heif")
@@ -121,8 +122,7 @@ def open_picture(content: Content, kind: Kind, held: ExitStack, notify: Notify) 
         except AsciicamError:
             raise
         except Image.DecompressionBombError:
-            limit = f"{2 * (Image.MAX_IMAGE_PIXELS or 0) // 1_000_000} megapixels for its format"
-            raise AsciicamError(f"{content.name} is over the limit of {limit}; scale it down first") from None
+            raise too_large(content.name) from None
         except Exception as error:  # Pillow's decoders raise many kinds
             failures.append(error)
             continue
@@ -153,7 +153,10 @@ def load_picture(path: Path) -> ArrayImage:
 
 
 def _decode(content: Content, kind: Kind, held: ExitStack, notify: Notify) -> StillSource | AnimationSource:
-    picture = open_image(content, kind)
+    try:
+        picture = open_image(content, kind)
+    except Image.DecompressionBombError:
+        return StillSource(zoomable(read_apart(content, kind), content, kind), content.name)
     check_size(content.name, *picture.size)
     if kind not in ANIMATED or not _has_second_frame(picture):
         image = read_still(picture, content, kind)

@@ -85,11 +85,12 @@ def test_a_jpeg_of_countless_scans_is_refused(tmp_path, monkeypatch):
         frames_of(tmp_path / "a.jpg")
 
 
-def test_a_large_picture_is_the_same_from_another_process_and_free_of_pillows_limit(tmp_path, monkeypatch):
-    Image.fromarray(quadrants()).save(tmp_path / "a.tiff")
+@pytest.mark.parametrize("kind", ["TIFF", "WEBP"])
+def test_a_large_picture_is_the_same_from_another_process_and_free_of_pillows_limit(tmp_path, monkeypatch, kind):
+    Image.fromarray(quadrants()).save(tmp_path / "a", kind, lossless=True)
     monkeypatch.setattr(decode, "QUICK_PIXELS", 100)
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
-    assert (frames_of(tmp_path / "a.tiff")[0].image.pixels == quadrants()).all()
+    assert (frames_of(tmp_path / "a")[0].image.pixels == quadrants()).all()
 
 
 def decoders_of(parent):
