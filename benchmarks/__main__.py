@@ -21,6 +21,7 @@ TABLES = {
     "batches": everyday.batches,
     "calls": calls.in_a_call,
     "devices": devices.on_each_device,
+    "auto": devices.handing_over,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description="Needs Debian's libchafa0, mpv and timg.")

@@ -1,11 +1,13 @@
 import sys
 
+from asciicam.cli.quiet import silence_native_errors
 from asciicam.errors import AsciicamError, report
 from trainer import commands
 from trainer.arguments import UsageError, parse
 
 if __name__ == "__main__":
     args = parse(sys.argv[1:])
+    silence_native_errors()  # TensorFlow logs before it reads any setting that would stop it
     try:
         getattr(commands, args.command.replace("-", "_"))(args)
     except ModuleNotFoundError as error:

@@ -2,10 +2,12 @@
 
 import argparse
 from pathlib import Path
+from typing import get_args
 
 from asciicam.cli.arguments import Parser
 from asciicam.cli.values import within
 from asciicam.errors import AsciicamError
+from asciicam.options import Edges
 
 COUNT = within(int, 1, 10**9)
 SHARE = within(float, 0.0, 1.0)
@@ -72,7 +74,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     option = commands.add_parser("evaluate", help="score a network and plot its training").add_argument
     option("model", nargs="?", help=f"{MODEL_HELP} (default: the newest run)")
     option("--data", type=Path, nargs="+", metavar="DIR", help="default: what it was trained on")
-    option("--limit", type=COUNT, metavar="N", help="score at most N tiles of each split")
+    option("--limit", type=COUNT, metavar="N", help="score at most N tiles of each split (default: as in training)")
 
     option = commands.add_parser("export-onnx", help="make a model file for the viewer").add_argument
     option("run", nargs="?", type=Path, help="default: the newest run, or the shipped compact checkpoint")
@@ -84,6 +86,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     option("--model", default="inception", help=MODEL_HELP)
     option("--top", type=COUNT, default=3, metavar="N", help="how many classes to list")
     option("--min-confidence", type=SHARE, default=0.5, metavar="SHARE", help="default: 0.5")
+
+    option = commands.add_parser("explain", help="save each step from a picture to its characters").add_argument
+    option("picture", nargs="?", type=Path, help="default: a photograph of an astronaut")
+    option("--model", default="inception", help="an ONNX file, compact or inception (the default)")
+    option("--edges", choices=get_args(Edges), default="learned")
 
     option = commands.add_parser("compare", help="set classic designs beside the networks").add_argument
     option("--data", type=Path, metavar="DIR", help="default: the newest scene tiles, built if there are none")

@@ -92,7 +92,7 @@ def train(args: Namespace) -> None:
     from trainer.training import loop
 
     run = loop.train(Settings(**defaults | given))
-    print(f"{run.folder}: best validation {run.metric} {max(run.scores):.1%}, after {run.seconds:,.0f} s of training")
+    print(f"{run.folder}: best validation {run.metric} {max(run.scores):.2%}, after {run.seconds:,.0f} s of training")
 
 
 def evaluate(args: Namespace) -> None:
@@ -114,10 +114,27 @@ def evaluate(args: Namespace) -> None:
     else:
         model = recogniser.of_run(run) if run else recogniser.load(args.model)
         charts = run.folder if run else storage.new_folder("evaluation")
-        evaluation.evaluate(model, datasets, args.limit, charts)
+        limit = args.limit or (run.settings.validation_size if run else None)
+        accuracy = evaluation.evaluate(model, datasets, limit, charts)
+        if run and not args.data:
+            print(_beside_training(accuracy, run, limit))
     if run:
         plots.training_curves(run.history, charts / "curves.png")
     print(f"Charts are in {charts}")
+
+
+def _beside_training(accuracy: float, run: Run, limit: int | None) -> str:
+    mean = "Mean validation accuracy" if len(run.data) > 1 else "Validation accuracy"
+    ours, reported = f"{accuracy:.2%}", f"{max(run.scores):.2%}"
+    if ours == reported:
+        return f"{mean} {ours}, as `train` reported"
+    if limit != run.settings.validation_size:
+        reason = "it scored another number of tiles"
+    elif run.settings.mixed_precision:
+        reason = "it computed in bfloat16"
+    else:
+        reason = "it rounded otherwise, or the data has changed"
+    return f"{mean} {ours}; `train` reported {reported}, since {reason}"
 
 
 def _named_run(model: str) -> Run | None:
@@ -146,6 +163,12 @@ def classify(args: Namespace) -> None:
     model = recogniser.of_run(run) if run else recogniser.load(args.model)
     for path in args.pictures:
         print(classify(model, path, args.top, args.min_confidence))
+
+
+def explain(args: Namespace) -> None:
+    from trainer.study.explain import explain
+
+    print(f"Pictures are in {explain(args.picture, args.model, args.edges)}")
 
 
 def compare(args: Namespace) -> None:

@@ -19,6 +19,7 @@ ort.disable_telemetry_events()
 ort.set_default_logger_severity(4)
 
 CUDA = "CUDAExecutionProvider"
+HALF = "CUDA fp16"
 CUDA_OPTIONS = {
     "cudnn_conv_algo_search": "HEURISTIC",
     "prefer_nhwc": "1",  # the layout of the tensor cores, and a fifth faster
@@ -121,7 +122,7 @@ def on_cuda(model: bytes) -> Session:
 def on_cuda_in_half_precision(model: bytes) -> Session:
     _load_cuda()
     session = on_cuda(to_half_precision(model))
-    session.label = "CUDA fp16"
+    session.label = HALF
     return session
 
 
@@ -141,9 +142,14 @@ def on_webgpu(model: bytes) -> Session:
 
 GPUS: dict[str, Callable[[bytes], Session]] = {
     "CUDA": on_cuda,
-    "CUDA fp16": on_cuda_in_half_precision,
+    HALF: on_cuda_in_half_precision,
     "WebGPU": on_webgpu,
 }
+
+
+def likeliest_first(slow: bool) -> list[tuple[str, Callable[[bytes], Session]]]:
+    """Only a slow model gains enough from half precision to repay the conversion."""
+    return sorted(GPUS.items(), key=lambda gpu: not (slow and gpu[0] == HALF))
 
 
 def has_gpu() -> bool:
@@ -167,15 +173,17 @@ def _has_cuda_extra() -> bool:
 
 
 def to_half_precision(model: bytes) -> bytes:
-    try:
-        import onnx
-        from onnxruntime.transformers.float16 import convert_float_to_float16
-    except ImportError:
-        raise UnusableGpu("install asciicam with its `cuda` extra") from None
-    # Eight-bit weights are restored by a Mul, which is done once, on loading, only if it stays in float32.
-    graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Mul", "Resize"])
-    converted: bytes = graph.SerializeToString()
-    return converted
+    """In another process, since importing onnx holds Python's lock for a second, and would freeze the picture."""
+    import subprocess
+
+    from asciicam.inference import half_precision
+
+    if find_spec("onnx") is None:
+        raise UnusableGpu("install asciicam with its `cuda` extra")
+    done = subprocess.run([sys.executable, "-P", half_precision.__file__], input=model, capture_output=True)
+    if done.returncode:
+        raise UnusableGpu("the model could not be converted to half precision")
+    return done.stdout
 
 
 def gist(error: Exception) -> str:

@@ -40,7 +40,7 @@ class Placement:
             return self.run(work)
 
     def race(self, trial: Work) -> None:
-        """Move to the fastest device that agrees with the CPU. A fast model takes the first GPU that wins."""
+        """Move to the first GPU that agrees with the CPU and beats it."""
         cpu = self._model.cpu
         seconds: dict[Session, float] = {}
         expected = None
@@ -48,8 +48,8 @@ class Placement:
         def fastest() -> Session:
             return min(seconds, key=seconds.__getitem__, default=cpu)
 
-        for name, start in devices.GPUS.items():
-            if not self._model.slow and fastest() is not cpu:
+        for name, start in devices.likeliest_first(self._model.slow):
+            if fastest() is not cpu:
                 self.passed_over[name] = f"it would only delay the start, since {fastest().label} is fast enough"
                 continue
             try:

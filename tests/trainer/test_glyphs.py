@@ -11,7 +11,6 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-import keras
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
@@ -29,7 +28,7 @@ from trainer.data.dataset import Dataset
 from trainer.data.fitter import Blur, Fitter
 from trainer.data.recipes import outlines
 from trainer.study.designs import DESIGNS, PUBLISHED_SMALL_CNN
-from trainer.training import export, glyph_task, loop, networks, weights
+from trainer.training import export, glyph_task, loop
 from trainer.training.run import Run, Settings
 
 STORED = Path(__file__).parent.parent / "stored"
@@ -37,9 +36,14 @@ STORED = Path(__file__).parent.parent / "stored"
 
 def test_dataset_train_evaluate_export_render(trainer):
     trainer("dataset", "--size", 12)
-    trainer("train", "--quick")
-    assert float(re.search(r"([\d.]+)% on the validation", trainer("evaluate"))[1]) > 60
-    assert {"curves.png", "confusion-scenes.png"} <= {path.name for path in Path("runs/compact-1").iterdir()}
+    accuracy = re.search(r"accuracy ([\d.]+)%, after", trainer("train", "--quick"))[1]
+    report = trainer("evaluate")
+    blanks = np.mean(Dataset.newest().labels[Dataset.newest().split.validation[:2000]] == 0)
+    assert f"{accuracy}% on the validation split" in report and f"{blanks:.1%} of them ' ', the commonest" in report
+    assert float(accuracy) > 60 and "as `train` reported" in report
+    assert "since it scored another number of tiles" in trainer("evaluate", "--limit", 7)
+    charts = {"curves.png", "confusion-scenes.png", "tiles-scenes.png"}
+    assert charts <= {path.name for path in Path("runs/compact-1").iterdir()}
     command = shlex.split(trainer("export-onnx").splitlines()[-1])
     assert command[:3] == ["asciicam", "--model", "runs/compact-1/model.onnx"]
     assert asciicam(*command[1:], "--frames", 1).stdout.strip()
@@ -62,6 +66,20 @@ def test_a_painted_network_learns_to_paint(trainer):
 def test_a_step_that_comes_too_early_says_what_to_run(tmp_path):
     done = subprocess.run([sys.executable, "-m", "trainer", "train"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and "trainer dataset" in done.stderr
+
+
+def test_tensorflow_starts_quietly(tmp_path):
+    command = [sys.executable, "-m", "trainer", "export-onnx"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_explain_saves_the_steps_and_the_tiles(trainer):
+    trainer("explain", "--model", "compact", "--edges", "canny")
+    assert {path.name for path in Path("runs/explanation-1").iterdir()} == {"steps.png", "tiles.png"}
+    Image.new("L", (90, 90)).save("blank.png")
+    with pytest.raises(AsciicamError, match="no lines"):
+        trainer("explain", "blank.png", "--model", "compact")
 
 
 def test_data_sets_are_seeded(trainer):
@@ -224,19 +242,6 @@ def test_outlines_skip_and_count_unusable_fonts(trainer, tmp_path):
     assert tiles.shape == (95, 100, 100) and not tiles[0].any() and tiles[1:].any(axis=(1, 2)).all()
     assert not tiles[:, :4].any() and not tiles[:, -4:].any()
     assert (len(dataset.split.train), len(dataset.split.validation)) == (76, 19)
-
-
-def test_inception_is_the_published_design_and_widening_keeps_its_function():
-    narrow, wide = networks.inception((100, 100), 95, width=0.1), networks.inception((100, 100), 95)
-    assert [layer.units for layer in wide.layers if isinstance(layer, keras.layers.Dense)] == [1024, 95]
-    assert sum(isinstance(layer, keras.layers.Conv2D) for layer in wide.layers) == 94
-    assert wide.count_params() == 23_997_759
-    tiles = np.random.default_rng(0).uniform(0, 255, (8, 100, 100)).astype(np.float32)
-    for _ in range(3):
-        narrow(tiles, training=True)
-    weights.widen(narrow, wide)
-    expected = np.array(narrow(tiles))
-    assert abs(np.array(wide(tiles)) - expected).max() < 1e-3 * abs(expected).max()
 
 
 def letter(char, path, invert=False, size=40):

@@ -1,1 +1,1 @@
-"""`compare` and `classify`: the networks as recognisers of characters, beside the classic designs."""
+"""`compare`, `classify` and `explain`: the networks beside the classic designs, and at work on one picture."""

@@ -10,10 +10,12 @@ from rich.progress import Progress
 
 from asciicam.arrays import Array
 from asciicam.errors import AsciicamError
+from asciicam.render.networks.metadata import Metadata
 from trainer.data.dataset import Dataset
 from trainer.training import plots
 from trainer.training.recogniser import Recogniser
 
+SAMPLES = 24  # of each kind
 UNSEEN = {"outlines": "font families never trained on", "scenes": "pictures never trained on"}
 
 
@@ -53,19 +55,44 @@ def score(recogniser: Recogniser, dataset: Dataset, indices: Array) -> Score:
     return Score(dataset.labels[indices], probabilities, float(np.median(seconds)))
 
 
-def evaluate(recogniser: Recogniser, datasets: list[Dataset], limit: int | None, folder: Path) -> None:
-    """Print the figures, and save the charts in `folder`."""
+def evaluate(recogniser: Recogniser, datasets: list[Dataset], limit: int | None, folder: Path) -> float:
+    """Print the figures, save the charts in `folder`, and return the mean validation accuracy."""
+    accuracies = []
     for dataset in datasets:
-        recipe, classes, split = dataset.about.recipe, dataset.about.classes, dataset.split
+        classes, split = dataset.about.classes, dataset.split
+        print(dataset.folder)
         validation = score(recogniser, dataset, split.validation[:limit])
-        print(
-            f"{dataset.folder}\n  {validation.accuracy:.2%} on the validation split ({len(validation.labels):,} tiles)"
-        )
+        print(_described(validation, "the validation split", classes))
         if len(split.unseen):
-            unseen = score(recogniser, dataset, split.unseen[:limit])
-            print(f"  {unseen.accuracy:.2%} on {UNSEEN[recipe]} ({len(unseen.labels):,} tiles)")
+            print(_described(score(recogniser, dataset, split.unseen[:limit]), UNSEEN[dataset.about.recipe], classes))
         print(f"  most confused: {most_confused(validation.confusion, classes)}")
-        plots.confusion(validation.confusion, classes, recipe, folder / f"confusion-{recipe}.png")
+        name = dataset.about.recipe if _has_own_recipe(dataset, datasets) else dataset.folder.name
+        plots.confusion(validation.confusion, classes, name, folder / f"confusion-{name}.png")
+        _save_samples(dataset, validation, folder / f"tiles-{name}.png")
+        accuracies.append(validation.accuracy)
+    return float(np.mean(accuracies))
+
+
+def _described(result: Score, tiles: str, classes: list[str]) -> str:
+    """An accuracy means little without that of always giving the same answer."""
+    counts = np.bincount(result.labels)
+    commonest = f"{counts.max() / counts.sum():.1%} of them {classes[counts.argmax()]!r}, the commonest class"
+    return f"  {result.accuracy:.2%} on {tiles} ({counts.sum():,} tiles; {commonest})"
+
+
+def _has_own_recipe(dataset: Dataset, datasets: list[Dataset]) -> bool:
+    return sum(each.about.recipe == dataset.about.recipe for each in datasets) == 1
+
+
+def _save_samples(dataset: Dataset, validation: Score, path: Path) -> None:
+    """Some right answers, and then some mistakes."""
+    about = dataset.about
+    labels, guesses = validation.labels, validation.probabilities.argmax(axis=1)
+    shown = np.concatenate([np.flatnonzero(labels == guesses)[:SAMPLES], np.flatnonzero(labels != guesses)[:SAMPLES]])
+    names = [name.strip() or "space" for name in about.classes]
+    titles = [f"label {names[labels[at]]}\nchose {names[guesses[at]]}" for at in shown]
+    geometry = Metadata.decode(about.drawing).geometry if about.recipe == "scenes" and about.drawing else None
+    plots.tile_sheet(dataset.tiles(dataset.split.validation[shown]), titles, geometry, path)
 
 
 def most_confused(counts: Array, classes: list[str]) -> str:

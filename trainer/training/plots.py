@@ -5,10 +5,14 @@ from pathlib import Path
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from PIL import Image, ImageDraw, ImageFont
 from sklearn.metrics import auc, roc_curve
 
 from asciicam.arrays import Array
+from asciicam.render.networks.tiles import Geometry
+
+TILES_ACROSS = 8
 
 # Class names are text, even those with a dollar sign.
 _plain_text = rc_context({"text.parse_math": False})
@@ -27,6 +31,8 @@ def training_curves(history: list[dict[str, float]], path: Path) -> None:
 
 @_plain_text
 def confusion(counts: Array, classes: list[str], title: str, path: Path) -> None:
+    occurring = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
+    counts, classes = counts[np.ix_(occurring, occurring)], [classes[index] for index in occurring]
     side = max(6, len(classes) / 8)
     figure = Figure((side + 1, side), layout="constrained")
     axes = figure.subplots()
@@ -51,6 +57,21 @@ def roc_curves(labels: Array, probabilities: Array, classes: list[str], title: s
     axes.set(title=title, xlabel="false positive rate", ylabel="true positive rate")
     if curves:
         axes.legend(loc="lower right")
+    figure.savefig(path)
+
+
+@_plain_text
+def tile_sheet(tiles: Array, titles: list[str], geometry: Geometry | None, path: Path) -> None:
+    """Each under its title, and with its own cell framed."""
+    rows = -(-len(tiles) // TILES_ACROSS)
+    figure = Figure((1.3 * TILES_ACROSS, 1.6 * rows), layout="constrained")
+    for index, (tile, title) in enumerate(zip(tiles, titles, strict=True), start=1):
+        axes = figure.add_subplot(rows, TILES_ACROSS, index, xticks=[], yticks=[])
+        axes.imshow(tile, "gray", vmin=0, vmax=255)
+        axes.set_title(title, family="monospace", fontsize=11)
+        if geometry:
+            corner = geometry.margin[0] - 0.5, geometry.margin[1] - 0.5
+            axes.add_patch(Rectangle(corner, *geometry.cell, fill=False, color="orange"))
     figure.savefig(path)
 
 
