@@ -32,7 +32,7 @@ def test_a_pipe_gets_every_frame_as_plain_rows(clip):
 
 
 @pytest.mark.parametrize(
-    ("depth", "code"), [("truecolor", r"38;2;\d+;\d+;\d+"), ("256", r"38;5;\d+"), ("16", r"[39][0-7]")]
+    ("depth", "code"), [("truecolor", r"38;2;\d+;\d+;\d+"), ("256", r"38;5;\d+"), ("16", r"(22;3|9)[0-7]")]
 )
 def test_colour_adds_foreground_codes_only(clip, depth, code):
     coloured = asciicam(clip, "--frames", 2, "--color", depth).stdout

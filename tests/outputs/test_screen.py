@@ -71,9 +71,9 @@ def test_any_sequence_of_updates_ends_in_the_last_frame(events):
 
 def test_sixteen_colours_use_only_the_basic_codes():
     frame = TextFrame(np.uint8([[97, 98]]), np.uint8([[(210, 0, 0), (90, 255, 250)]]), "16")
-    assert frame.ansi() == "\x1b[31ma\x1b[96mb\x1b[0m\n"
+    assert frame.ansi() == "\x1b[22;31ma\x1b[96mb\x1b[0m\n"
     painted = replace(frame, backgrounds=np.uint8([[(255, 255, 255, 255), (0, 0, 0, 0)]]))
-    assert painted.ansi() == "\x1b[31m\x1b[107ma\x1b[96m\x1b[49mb\x1b[0m\n"
+    assert painted.ansi() == "\x1b[22;31m\x1b[107ma\x1b[96m\x1b[49mb\x1b[0m\n"
 
 
 @pytest.mark.parametrize("ending", ["\x07", "\x1b\\"])

@@ -21,6 +21,7 @@ OWN_BACKGROUND = "\x1b[49m"
 INK = 30
 BACKGROUND = 40
 BRIGHT = 60
+NORMAL_INTENSITY = "22;"  # the Linux console makes a bright ink by turning bold on, and leaves it on
 
 
 class Paints(NamedTuple):
@@ -152,5 +153,7 @@ def _numbered(form: str, count: int = MAX_ROWS + 1) -> Array:
 
 @cache
 def _palette_codes(layer: int) -> Array:
-    basic = [f"\x1b[{first + index}m" for first in (layer, layer + BRIGHT) for index in range(8)]
+    dim = NORMAL_INTENSITY if layer == INK else ""
+    basic = [f"\x1b[{dim}{layer + index}m" for index in range(8)]
+    basic += [f"\x1b[{layer + BRIGHT + index}m" for index in range(8)]
     return _words(basic + [f"\x1b[{layer + 8};5;{index}m" for index in range(16, 256)])

@@ -40,6 +40,16 @@ def print_box(descriptor: int) -> tuple[int, int] | None:
 
 def colour_depth() -> Depth:
     """The most that the terminal can show."""
+    depth = _claimed_depth()
+    return "256" if depth == "truecolor" and in_gnu_screen() else depth  # it inherits the claim, and garbles the codes
+
+
+def in_gnu_screen() -> bool:
+    """Only TERM comes through ssh and sudo, and tmux may use the same one."""
+    return "STY" in os.environ or (os.environ.get("TERM", "").startswith("screen") and "TMUX" not in os.environ)
+
+
+def _claimed_depth() -> Depth:
     term = os.environ.get("TERM", "")
     if os.environ.get("COLORTERM", "").lower() in ("truecolor", "24bit") or os.name == "nt":
         return "truecolor"
@@ -47,7 +57,7 @@ def colour_depth() -> Depth:
         return "truecolor"
     if term.startswith(("vt", "dumb")) or term.endswith(("-m", "-mono")):
         return "none"
-    # GNU screen inherits the variables but not the colours, and has its own TERM.
+    # A multiplexer inherits the variables but perhaps not the colours, and has its own TERM.
     if term.startswith("xterm") and any(map(os.environ.get, TRUECOLOR_VARIABLES)):
         return "truecolor"
     return "256" if "256" in term else "16"

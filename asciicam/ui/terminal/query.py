@@ -8,12 +8,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from asciicam.ui.terminal import descriptors
+from asciicam.ui.terminal import descriptors, environment
 from asciicam.ui.terminal.reports import QUERIES, Report, ReportFilter, cell_aspect
 
 # Every terminal answers this, and in order, so its reply says that no other is coming.
 LAST_QUERY = "\x1b[c"
 LAST_REPLY = re.compile(rb"\x1b\[\?[\d;]*c\Z")
+# But GNU screen answers it by itself, and passes the query of the colour on to the terminal outside.
+BOTH_REPLIES = re.compile(rb"(?=.*\x1b\[\?[\d;]*c).*\x1b\]11;[^\x07\x1b]*(?:\x07|\x1b\\)", re.DOTALL)
 # From the asking, for one that answers nothing. A later reply would land at the prompt.
 LOCAL_SECONDS = 0.1
 REMOTE_SECONDS = 2.0
@@ -62,7 +64,8 @@ def _ask(screen: int, on_report: Callable[[Report], None], undo: ExitStack) -> N
 def _take_replies(keyboard: int, deadline: float, on_report: Callable[[Report], None]) -> None:
     """Byte by byte, so that what was typed after them stays."""
     replies = b""
-    while not LAST_REPLY.search(replies) and len(replies) < MAX_REPLY_BYTES:
+    complete = BOTH_REPLIES.match if environment.in_gnu_screen() else LAST_REPLY.search
+    while not complete(replies) and len(replies) < MAX_REPLY_BYTES:
         patience = REPLY_GAP_SECONDS if replies else max(0, deadline - time.monotonic())
         if not (select.select([keyboard], [], [], patience)[0] and (byte := os.read(keyboard, 1))):
             break

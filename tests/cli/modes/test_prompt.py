@@ -78,3 +78,16 @@ def test_several_stand_under_their_names(photo, clip):
     pictures = [asciicam(each, "--print", "--cols", 16).stdout for each in (photo, clip)]
     assert done.stdout == f"disc.png\n{pictures[0]}\n{clip}\n{pictures[1]}"
     assert done.returncode == 1 and r"gone\x1b[2J.png" in done.stderr
+
+
+@pytest.mark.parametrize("env", [{"TERM": "screen.xterm-256color"}, {"STY": "1.pts-0.desk", "TMUX": "/tmp/outer"}])
+def test_gnu_screen_gets_256_colours_and_time_for_the_terminal_outside(terminal, photo, env):
+    shell = terminal(photo, "--print", command=THEN_READ_A_LINE, env=env | {"SSH_CONNECTION": "slow"})
+    shell.until(lambda: b"\x1b[c" in shell.output).type("\x1b[?1;2c\x1b]11;rgb:ffff/ffff/ffff\x07next\n")
+    assert shell.until("got next.").finish("") == 0
+    assert b"38;5;" in shell.output and b"38;2;" not in shell.output
+
+
+def test_tmux_keeps_its_colours(terminal, photo):
+    shell = terminal(photo, "--print", env={"TERM": "screen-256color", "TMUX": "/tmp/tmux"})
+    assert shell.finish("") == 0 and b"38;2;" in shell.output
