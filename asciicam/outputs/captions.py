@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from asciicam.arrays import Size
+from asciicam.sources.subtitles.markup import LRM, RIGHT_TO_LEFT, RLM
 
 CUT_SHORT = "…"
 # What would drive a terminal or spoil a file: control characters but the newline, and what is no character at all.
@@ -36,5 +37,16 @@ def _wrapped(text: str, cols: int) -> tuple[str, ...]:
     from rich.text import Text
 
     safe = unicodedata.normalize("NFC", _UNSAFE.sub(" ", text))
-    lines = (line.plain.strip() for line in Text(safe).wrap(Console(), cols, overflow="fold"))
-    return tuple(filter(None, lines))
+    console = Console()
+    rows: list[str] = []
+    for line in safe.split("\n"):
+        mark = _direction(line)
+        for row in filter(None, (part.plain.strip() for part in Text(line).wrap(console, cols, overflow="fold"))):
+            rows.append(row if _direction(row) == mark else mark + row)
+    return tuple(rows)
+
+
+def _direction(text: str) -> str:
+    """As a mark. The first letter decides, so a line's later rows need the mark to keep its direction."""
+    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", *RIGHT_TO_LEFT))
+    return RLM if next(strong, None) in RIGHT_TO_LEFT else LRM

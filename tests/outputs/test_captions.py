@@ -1,6 +1,7 @@
 """Subtitles in saved files."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from rich.cells import cell_len
 import asciicam
 from asciicam import Renderer, save
 from asciicam.outputs.captions import caption_band, caption_lines
+from asciicam.outputs.raster import fonts, installed, lettering
 from tests.support.drawn import PIXEL_FORMATS, pictures_in, random_frame, written
 from tests.support.media import disc, write_clip
 
@@ -60,12 +62,35 @@ def test_a_caption_is_drawn_white_on_black_at_the_bottom(tmp_path, suffix):
         assert abs(gone - (200, 90, 0)).max() < 60 < abs(accented - plain).max()
 
 
-def test_characters_that_the_font_lacks_are_boxes_and_are_reported_once(tmp_path):
+def test_characters_that_the_font_lacks_are_boxes_and_are_reported_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(installed, "candidates", lambda _: [])
     said, frame = [], random_frame(0, cols=40, rows=12)
     path = written(tmp_path / "a.gif", [replace(frame, caption=text) for text in ("a日b", "本")], notify=said.append)
     assert len(said) == 1 and "日" in said[0] and "--font" in said[0]
     [blank] = pictures_in(written(tmp_path / "b.gif", [replace(frame, caption="a b")]))
     assert (pictures_in(path)[0] != blank).any()
+
+
+@pytest.mark.parametrize("way", ["fontconfig", "by name"])
+def test_an_installed_font_has_what_the_others_lack(tmp_path, monkeypatch, way):
+    """The whole of Hack stands in for it, and the part in ASCII for the bundled one."""
+    monkeypatch.setattr(lettering, "CAPTION_FONT", fonts.BUNDLED_FONT)
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{fonts.CAPTION_FONT.parent}</dir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    monkeypatch.setattr(installed, "WELL_KNOWN", ["absent.ttf", str(fonts.CAPTION_FONT)] if way == "by name" else [])
+    if way == "by name":
+        monkeypatch.setenv("PATH", "")
+    elif not shutil.which("fc-match"):
+        pytest.skip("no fontconfig")
+    assert lettering.shortfall(f"Жук {way}", fonts.BUNDLED_FONT) is None
+    found, wanted = (
+        lettering.caption_box(f"Жук {way}", (320, 240), font) for font in (fonts.BUNDLED_FONT, fonts.CAPTION_FONT)
+    )
+    assert np.array_equal(found.ink, wanted.ink)
+
+
+def test_every_row_keeps_the_direction_of_its_line():
+    assert caption_lines("שם שם שם USB שם\nthe word שם", 8) == ["שם שם שם", "\u200fUSB שם", "the word", "\u200eשם"]
 
 
 def cast_captions(clip, tmp_path, **options):
