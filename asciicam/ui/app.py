@@ -121,8 +121,8 @@ class Viewer(TerminalApp, inherit_bindings=False):
 
     def action_press(self, index: int) -> None:
         """Any key clears the message away, and what it changes shows at once."""
-        self._messages.dismiss()
-        keys.KEYS[index].action(self)
+        with self._messages.answering():
+            keys.KEYS[index].action(self)
         self._show()
 
     def toggle_unicode(self) -> None:
