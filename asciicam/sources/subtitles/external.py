@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from asciicam.errors import AsciicamError, printable
 from asciicam.sources.encoding import decoded
@@ -17,7 +18,7 @@ MAX_BYTES = 32_000_000
 FORMATS = "SubRip, WebVTT, ASS, SAMI, MicroDVD, MPL2 or SubViewer"
 # What begins a cue, under the name of FFmpeg's reader. Its own guess fails on a file that is short or begins oddly.
 CUE_MARK = re.compile(
-    r"""(?P<srt>\d[^\w\n]{0,8}>[ ]?\d++:|-->[ \t]*+\d)
+    r"""\d[^\w\n]{0,8}>[ ]?\d++:  # SubRip and WebVTT, which are not left to FFmpeg
       | (?P<sami><sync\s)
       | ^[ \t]*+(?: (?P<ass>dialogue:)
                   | (?P<microdvd>\{\d++\}\{\d*+\})
@@ -26,6 +27,8 @@ CUE_MARK = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 LINE = re.compile(rf"(\S.{{0,{markup.MAX_MARKED_CHARACTERS}}}).*")
+
+Item = TypeVar("Item")
 
 
 class FileScript(Script):
@@ -43,11 +46,9 @@ class FileScript(Script):
             return
         name = self.track.label
         text = _text(self.path, name)
-        readers = [mark.lastgroup for mark in islice(CUE_MARK.finditer(text), MAX_CUES + 1)]
-        if len(readers) > MAX_CUES:
-            raise AsciicamError(f"{name} is over the limit of {MAX_CUES:,} subtitles")
-        reader = next(filter(None, readers), "srt")
-        cues = list(subrip.read(text) if reader == "srt" else self._demuxed(text, reader))
+        first = CUE_MARK.search(text)
+        reader = first.lastgroup if first else None
+        cues = _within_limit(self._demuxed(text, reader) if reader else subrip.read(text), name)
         if not cues:
             raise AsciicamError(f"{name} holds no subtitles in {FORMATS}; name another file")
         for cue in cues:
@@ -59,6 +60,7 @@ class FileScript(Script):
 
         from asciicam.sources.subtitles.packets import cue_of
 
+        _within_limit(CUE_MARK.finditer(text), self.track.label)  # FFmpeg holds them all before it gives the first
         tidied = io.BytesIO()
         tidied.writelines(f"{line[1].rstrip()}\n".encode() for line in LINE.finditer(text))
         tidied.seek(0)
@@ -68,6 +70,13 @@ class FileScript(Script):
                 yield from filter(None, map(cue_of, container.demux()))
         except av.FFmpegError:
             raise AsciicamError(f"{self.track.label} is too damaged to read as subtitles; try another copy") from None
+
+
+def _within_limit(cues: Iterator[Item], name: str) -> list[Item]:
+    taken = list(islice(cues, MAX_CUES + 1))
+    if len(taken) > MAX_CUES:
+        raise AsciicamError(f"{name} is over the limit of {MAX_CUES:,} subtitles")
+    return taken
 
 
 def _text(path: Path, name: str) -> str:
@@ -81,5 +90,5 @@ def _text(path: Path, name: str) -> str:
     if len(data) > MAX_BYTES:
         raise AsciicamError(f"{name} is over the limit of {MAX_BYTES // 1_000_000} MB for subtitles")
     # Files that were joined keep their byte order marks, and FFmpeg would stop at a NUL.
-    text = decoded(data).replace("\ufeff", "").replace("\0", "")
+    text = decoded(data).replace("\ufeff", "").replace("\0", "").strip()
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -11,7 +11,7 @@ from asciicam.sources.subtitles.cues import Cue
 
 # A line that is meant as a timing, if perhaps a bad one.
 HEADING = re.compile(
-    r"""^[ \t]*+(?:\d{1,6}[ \t]+)?  # the cue's number may have joined it
+    r"""^[ \t]*+(?=\S)(?:\d{1,6}[ \t]+)?  # the cue's number may have joined it
         (?P<times>
           (?: -?\d++[:.,][ ]?\d.{0,30}?-->
             | \S{0,30}[ ]?-->[ ]?\d++:\d
@@ -28,7 +28,7 @@ COMMENT = re.compile(r"\n[ \t]++\nNOTE\s")
 
 def read(text: str) -> Iterator[Cue]:
     """One with a bad timing is left out."""
-    payload = _webvtt_payload if re.match(r"\s*WEBVTT", text) else _subrip_payload
+    payload = _webvtt_payload if text.startswith("WEBVTT") else _subrip_payload
     for heading, following in pairwise(chain(HEADING.finditer(text), [None])):
         if heading and (timing := TIMING.match(text, *heading.span("times"))):
             start, end = _seconds(*timing.group(1, 2)), _seconds(*timing.group(3, 4))
