@@ -12,6 +12,7 @@ from asciicam.outputs import formats
 
 ANY_CAMERA = -1
 MAX_FRAMES = 10**9
+MAX_DELAY = 86_400.0  # seconds
 SHELLS = ("bash", "zsh", "fish", "tcsh", "powershell")
 PATHS = {"sources", "output", "font", "subs", "model"}  # a shell completes files for these
 SWITCH = BooleanOptionalAction  # its `--no-` form undoes a default from the user's file
@@ -130,7 +131,10 @@ def _add_playing_options(parser: Parser) -> None:
     volume = within(int, 0, options.FULL_VOLUME)
     add("--volume", type=volume, metavar="PERCENT", help="in the viewer")
     add("--audio", type=values.track, metavar="N", help="the sound track, counting from 1")
-    add("--subs", type=values.subtitles, metavar="FILE|N|off", help="subtitles: a file, or a track counting from 1")
+    subs = "subtitles: a file, a language such as fr, or a track counting from 1"
+    add("--subs", type=values.subtitles, metavar="FILE|LANGUAGE|N|off", help=subs)
+    delay = within(float, -MAX_DELAY, MAX_DELAY)
+    add("--subs-delay", type=delay, metavar="SECONDS", help="show them later, or if negative, earlier")
 
 
 def _add_output_options(parser: Parser) -> None:

@@ -73,13 +73,16 @@ def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Sou
     """`cols` is the width of the text, whatever the zoom."""
     if command.fill and command.size:
         cols = max(cols, math.ceil(command.size[1] * WIDE_COLS_PER_ROW))
+    usual_subs = "auto" if command.mode == "viewer" else "off"
+    language = _preferred_language(command)
     source = open_source(
         input,
         notify,
         # A crop counts in the pixels of a camera's first mode, so that one must not depend on other options.
         cols=DEFAULT_COLS if command.crop else cols,
         reconnect=command.mode in ("viewer", "call"),
-        subs=command.subs or ("auto" if command.mode == "viewer" else "off"),
+        subs=usual_subs if language else command.subs or usual_subs,
+        subs_delay=command.subs_delay,
         audio=command.audio,
     )
     enlargement = command.zoom * (CROPPED_CAMERA_WIDTH / command.crop[0] if command.crop else 1)
@@ -90,6 +93,12 @@ def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Sou
         held.enter_context(source)
         if source.still and not command.several:
             rules.check_still(command, source.name)
+        if language:
+            try:
+                awaited(in_background(partial(source.subtitles.choose_language, language), "subtitles"))
+            except AsciicamError as error:
+                if "subs" in command.given:
+                    notify(str(error))
         if wants_auto_style(command):
             source.is_artwork(cols)  # now, and not on the viewer's thread
         awaited(in_background(partial(excerpt, command, source), "measuring"))  # likewise, and it may be refused
@@ -120,6 +129,12 @@ def styled(command: Command, renderer: Renderer, source: Source) -> Renderer:
     if not wants_auto_style(command):
         return replace(renderer)
     return replace(renderer, style=styles.automatic(renderer, source.is_artwork(renderer.cols)))
+
+
+def _preferred_language(command: Command) -> str | None:
+    """That of `--subs`, where an input that lacks it still plays: as a default, and in the viewer's list."""
+    optional = "subs" not in command.given or (command.several and command.mode == "viewer")
+    return command.subs if optional and isinstance(command.subs, str) and command.subs != "off" else None
 
 
 def _style(command: Command) -> StyleName:

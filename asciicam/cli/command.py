@@ -51,7 +51,8 @@ class Command:
     mute: bool = False
     volume: int = FULL_VOLUME
     audio: int | None = None
-    subs: Path | int | Literal["off"] | None = None
+    subs: Path | int | str | None = None  # text is "off" or a language
+    subs_delay: float = 0.0
 
     virtual_camera: bool = False
     output: Path | None = None

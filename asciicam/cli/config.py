@@ -14,7 +14,7 @@ MAX_BYTES = 100_000
 # The other options say what to do in one run, or suit one source only.
 KEYS = (
     *("style", "color", "background", "charset", "detail", "cell-aspect", "mirror", "spaced", "model", "device"),
-    *("unicode", "tint", "without", "follow", "cutout", "edges"),
+    *("unicode", "tint", "without", "follow", "cutout", "edges", "subs-delay"),
     *("cols", "size", "fill", "zoom", "trim", "fps", "loop", "mute", "volume", "subs", "height", "font", "transparent"),
 )
 
@@ -101,9 +101,10 @@ def _converted(value: Any, action: Action) -> Any:
         raise ArgumentTypeError(f"must be one of {', '.join(choices)}, not {text}{_suggestion(text, choices)}")
     if type(value) not in (str, int, float):
         raise ArgumentTypeError(f"must be a number or text in quotes, not {text}")
-    if action.dest == "subs" and text != "off":
-        raise ArgumentTypeError('can only be "off" here, since a file or a track suits one video')
-    return action.type(text) if callable(action.type) else text
+    converted = action.type(text) if callable(action.type) else text
+    if action.dest == "subs" and not isinstance(converted, str):
+        raise ArgumentTypeError('can only be "off" or a language here, since a file or a track suits one video')
+    return converted
 
 
 def _located(key: str, value: Any, folder: Path) -> Any:

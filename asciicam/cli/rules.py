@@ -1,6 +1,7 @@
 """Where each option applies. One that cannot is a usage error, or is left out if it is only a default."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from asciicam.cli.command import Command, Mode
@@ -89,9 +90,12 @@ RULES = {
     "loop": Rule(lambda command: command.mode != "prompt", "what moves, and --print draws one frame"),
     "volume": Rule(lambda command: command.plays_media and command.mode == "viewer", "a video in the viewer"),
     "audio": Rule(_plays_sound, f"a video in the viewer, or saved with sound as {_suffixes(lambda each: each.sound)}"),
-    "subs": Rule(
-        lambda command: command.plays_media and command.mode != "call",
-        "a video that is watched, printed, piped or saved",
+    **dict.fromkeys(
+        ["subs", "subs_delay"],
+        Rule(
+            lambda command: command.plays_media and command.mode != "call",
+            "a video that is watched, printed, piped or saved",
+        ),
     ),
 }
 
@@ -143,8 +147,6 @@ def check_still(command: Command, name: str) -> None:
 def suits_as_default(name: str, command: Command) -> bool:
     if name == "loop":
         return command.mode in ("viewer", "call")  # a pipe or a file would never end
-    if name == "subs":
-        return True  # it can only turn them off
     return (name not in RULES or bool(RULES[name].applies(command))) and not _beyond_format(name, command)
 
 
@@ -165,8 +167,8 @@ def _check_several(command: Command) -> None:
     format = _format(command)
     if format and format.moving and command.loop and not (command.frames or command.end):
         raise UsageError("--loop would never get past the first input; add --frames or --end")
-    if not (command.subs in (None, "off") or isinstance(command.subs, int)):
-        raise UsageError("--subs FILE applies only to one video; for several, give a track's number")
+    if isinstance(command.subs, Path):
+        raise UsageError("--subs FILE applies only to one video; for several, give a language or a track's number")
 
 
 def _flag(name: str) -> str:

@@ -5,7 +5,7 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from asciicam import options
 from asciicam.outputs.formats import format_of
@@ -87,8 +87,10 @@ def crop(text: str) -> tuple[int, int, int, int]:
     raise ArgumentTypeError(f"must be WxH+X+Y in pixels, such as 640x480+100+0, not {text}")
 
 
-def subtitles(text: str) -> Path | int | Literal["off"]:
-    """A file whose name is a number, or `off`, can be given as `./1`."""
-    if text == "off":
-        return "off"
-    return track(text) if re.fullmatch(r"-?\d*", text) else Path(text)
+def subtitles(text: str) -> Path | int | str:
+    """Text is `off` or a language. A file whose name is a number, or `off`, can be given as `./1`."""
+    from asciicam.sources.subtitles.subtitles import is_language
+
+    if re.fullmatch(r"-?\d*", text):
+        return track(text)
+    return text if text == "off" or is_language(text) else Path(text)

@@ -267,6 +267,9 @@ class Player(Closable):
     def next_subtitles(self) -> None:
         self._tracks.next_subtitles(self._now.source)
 
+    def shift_subtitles(self, seconds: float) -> None:
+        self._tracks.shift_subtitles(self._now.source, seconds)
+
     def next_sound(self) -> None:
         if self._tracks.next_sound(self._now.source):
             self.skip(0)  # which begins a new read

@@ -27,9 +27,11 @@ class TrackChoices:
         self._sound = Wish(audio - 1) if audio else None
         self._subtitles = Wish(subs - 1) if subs else None
         self._subtitles_off = False
+        self._shift = 0.0  # seconds, beyond the delay that each input is opened with
 
     def apply(self, source: Source) -> None:
         """Before its first read."""
+        source.subtitles.delay += self._shift
         if self._subtitles_off:
             source.subtitles.choose(None)
         lacking = []
@@ -68,6 +70,11 @@ class TrackChoices:
             self._subtitles_off = chosen is None
             self._subtitles = None if chosen is None else Wish(chosen, tracks[chosen])
         self._say("; ".join([outcome, *refusals]))
+
+    def shift_subtitles(self, source: Source, seconds: float) -> None:
+        self._shift += seconds
+        delay = source.subtitles.delay = round(source.subtitles.delay + seconds, 3)
+        self._say(f"subtitles {abs(delay):g} s {'later' if delay > 0 else 'earlier'}" if delay else "subtitles on time")
 
     def next_sound(self, source: Source) -> bool:
         """Whether the track has changed."""

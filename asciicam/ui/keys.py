@@ -14,6 +14,7 @@ from asciicam.ui.stage import Stage
 from asciicam.ui.zoom import KEY_STEP, PAN_SHARE, Zoom
 
 SKIP_SECONDS = 5
+SHIFT_SECONDS = 0.1  # of subtitles
 
 
 class Target(Protocol):
@@ -149,6 +150,12 @@ PLAYBACK = [
         Key("asterisk,multiply", lambda viewer: viewer.controls.change_volume(1)),
     ),
     Row("j", "subtitle track", Key("j", lambda viewer: viewer.player.next_subtitles())),
+    Row(
+        "x X",
+        "subs later, earlier",
+        Key("x", lambda viewer: viewer.player.shift_subtitles(SHIFT_SECONDS)),
+        Key("X,shift+x", lambda viewer: viewer.player.shift_subtitles(-SHIFT_SECONDS)),
+    ),
     Row("#", "sound track", Key("number_sign", lambda viewer: viewer.player.next_sound())),
     Row("s", "save this frame", Key("s", lambda viewer: viewer.capture.save_frame()), hint="save"),
     Row("r", "record", Key("r", lambda viewer: viewer.capture.toggle_recording())),

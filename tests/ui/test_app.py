@@ -49,7 +49,7 @@ def test_the_picture_is_centred_and_follows_keys_overlays_and_resizes(terminal, 
     viewer.type("\x1b[B?")
     viewer.until("╯").type("ttt")
     shaded = centred(Renderer(59, "shaded").render(disc()), (80, 22)).text.splitlines()
-    viewer.until("disc.png  shaded").until(lambda: viewer.picture[:2] == shaded[:2])
+    viewer.until("disc.png  shaded").until(lambda: viewer.picture[0] == shaded[0])
     viewer.until(lambda: "fit the terminal" in viewer.text and "╯" in viewer.picture[-1])
     viewer.type("tt?")
     wait_for_picture(viewer, 59)

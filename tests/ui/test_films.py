@@ -56,7 +56,7 @@ def test_subtitles_follow_seeks_stay_text_and_leave_nothing_behind(terminal, fil
     assert viewer.picture[:-2] == bare[:-2]
     viewer.type("j")
     viewer.until("subtitles off").until(lambda: viewer.picture == bare).type("j" + PAGE_DOWN + "s")
-    viewer.until("Café").until("the font lacks").type(HOME + "s")
+    viewer.until("Café").until(lambda: list(tmp_path.glob("*[0-9].txt"))).type(HOME + "s")
     viewer.until(lambda: viewer.picture == bare).until(lambda: len(list(tmp_path.glob("*[0-9].txt"))) == 2)
     with_caption, without = (np.asarray(Image.open(path)) for path in tmp_path.glob("*.png"))
     assert not np.array_equal(with_caption, without)
@@ -108,3 +108,31 @@ def test_labels_stay_inside_the_area_and_apart(caption, notice, area, rows):
     assert all(label.region in Region(0, 0, *area) for label in placed)
     assert len({label.region.y for label in placed}) == len(placed)
     assert not any(char < " " or "\x7f" <= char <= "\x9f" for label in placed for char in label.text)
+
+
+def test_keys_shift_the_subtitles_from_the_delay_that_was_given(terminal, film):
+    viewer = paused(terminal, film, "--subs-delay", "-4.8")
+    assert "Café" not in viewer.text
+    viewer.type("XX")
+    viewer.until("subtitles 5 s earlier").until("Café").type("xx")
+    viewer.until("subtitles 4.8 s earlier").until(lambda: "Café" not in viewer.text)
+
+
+@pytest.mark.parametrize(("seconds", "keys", "advised"), [(600, PAGE_UP, True), (600, "", False), (90, PAGE_UP, False)])
+def test_leaving_a_long_video_says_how_to_resume(terminal, tmp_path, seconds, keys, advised):
+    viewer = paused(terminal, write_clip(tmp_path / "a.mkv", [disc()] * 3, times=[0, seconds - 1, seconds]))
+    viewer.type(keys)
+    assert viewer.until(" 1:00 " if keys else " 0:00 ").finish() == 0
+    assert (b"--start" in viewer.output) == (b"a.mkv, use --start 1:00" in viewer.output) == advised
+
+
+def test_a_film_without_the_language_still_plays_in_a_list_and_under_a_default(terminal, film, tmp_path):
+    other = write_clip(tmp_path / "b.mkv", [disc()] * 2, times=[0, 50])
+    (tmp_path / "b.de.srt").write_text("00:00 --> 00:50\nHallo")
+    (tmp_path / "b.fr.srt").write_text("00:00 --> 00:50\nSalut")
+    viewer = terminal(film, other, "--subs", "fr").until("no subtitles in fr")
+    viewer.type(">")
+    assert viewer.until("Salut").finish() == 0
+    (tmp_path / "mine.toml").write_text('subs = "French"')
+    shell = terminal(film, other, "--print", env={"ASCIICAM_CONFIG": "mine.toml"})
+    assert shell.finish("") == 0 and b"Salut" in shell.output and b"no subtitles" not in shell.output

@@ -10,10 +10,11 @@ from asciicam.cli.command import Command
 from asciicam.cli.modes.playing import broadcasting, make_playlist
 from asciicam.errors import report
 from asciicam.outputs.writer import FileOptions
-from asciicam.playback.player import Player
+from asciicam.playback.player import Player, Status
 from asciicam.playback.sinks.capture import Capture
 from asciicam.render.renderer import Renderer
 from asciicam.signals import exit_status
+from asciicam.sources.source import clock_time
 from asciicam.ui.app import Viewer
 from asciicam.ui.controls import FIT_COLS, FIT_ROWS, Controls
 from asciicam.ui.messages import Messages
@@ -22,6 +23,8 @@ from asciicam.ui.terminal.reports import Report
 
 CAMERA_COLS_PER_ROW = 8 / 3  # of a 4:3 picture, in cells twice as high as wide
 LEFT_BY_THE_USER = (0, exit_status(signal.SIGINT))
+LONG_SECONDS = 180  # of a video that is worth resuming
+EDGE_SECONDS = 5  # any nearer to its start or its end is not part-way
 
 
 def run(command: Command, output: BinaryIO) -> int:
@@ -60,12 +63,21 @@ def _view(command: Command, screen: int, messages: Messages) -> int:
         viewer.on_air = lambda: broadcast is not None and not broadcast.failed
         tuning.before_drawing()
         viewer.run()
+        if advice := _how_to_resume(player.status):
+            messages.kept.append(advice)
     if viewer.failure:
         raise viewer.failure
     status = viewer.return_code or 0
     if player.status.still and player.latest and status in LEFT_BY_THE_USER:
         viewer.output.write(player.latest.text.ansi())
     return status or int(bool(playlist.failed or fetch_failures or (broadcast and broadcast.failed)))
+
+
+def _how_to_resume(status: Status) -> str | None:
+    duration = status.duration or 0
+    if status.ended or duration < LONG_SECONDS or not EDGE_SECONDS <= status.time < duration - EDGE_SECONDS:
+        return None
+    return f"to resume {status.name}, use --start {clock_time(status.time)}"
 
 
 def _camera_cols(renderer: Renderer, screen: int) -> int:
