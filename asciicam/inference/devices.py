@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -32,6 +32,7 @@ CPU_BATCH = 32  # short enough to show progress, and to give up soon
 WEBGPU_BATCH = 1280  # holds the inked cells of a frame at 120 columns
 CUDA_BATCH = 2560  # and at 200
 MOST_PADDING = 3  # times the batch that is wanted; within this, the size that has been planned for is kept
+CONVERSION_SECONDS = 120
 GPU_VENDORS = {0x1002, 0x1022, 0x106B, 0x10DE, 0x13B5, 0x5143, 0x8086}
 
 
@@ -174,16 +175,24 @@ def _has_cuda_extra() -> bool:
 
 def to_half_precision(model: bytes) -> bytes:
     """In another process, since importing onnx holds Python's lock for a second, and would freeze the picture."""
-    import subprocess
-
-    from asciicam.inference import half_precision
+    from asciicam.isolation import Aborted, isolated
 
     if find_spec("onnx") is None:
         raise UnusableGpu("install asciicam with its `cuda` extra")
-    done = subprocess.run([sys.executable, "-P", half_precision.__file__], input=model, capture_output=True)
-    if done.returncode:
-        raise UnusableGpu("the model could not be converted to half precision")
-    return done.stdout
+    try:
+        return isolated(partial(_halved, model), CONVERSION_SECONDS)
+    except Aborted:
+        raise UnusableGpu("the model could not be converted to half precision") from None
+
+
+def _halved(model: bytes) -> bytes:
+    import onnx
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+
+    # Eight-bit weights are restored by a Mul, which is done once, on loading, only if it stays in float32.
+    graph = convert_float_to_float16(onnx.load_from_string(model), keep_io_types=True, op_block_list=["Mul", "Resize"])
+    converted: bytes = graph.SerializeToString()
+    return converted
 
 
 def gist(error: Exception) -> str:

@@ -21,12 +21,12 @@ from PIL.ImageFile import ImageFile
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.image import ArrayImage
+from asciicam.isolation import Aborted, isolated
 from asciicam.options import MAX_PIXELS
 from asciicam.render.pillow import ENOUGH_PIXELS, SIDEWAYS, exif_orientation, stretched, upright, with_alpha_of
 from asciicam.sources import colours, layouts
 from asciicam.sources.colours import in_srgb
 from asciicam.sources.io.content import MAX_HELD_BYTES, Content, Cursor, MemoryContent
-from asciicam.sources.picture.isolation import Aborted, isolated
 from asciicam.sources.source import check_size
 
 DIM = 64  # the upper eight of 16 bits stay below this if only 14 are used

@@ -13,11 +13,11 @@ from PIL import Image
 from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError, Notify
 from asciicam.image import WHOLE, ArrayImage, Planes, Window
+from asciicam.isolation import Aborted, isolated
 from asciicam.options import MAX_ZOOM
 from asciicam.sources import probe
 from asciicam.sources.io.content import Content
 from asciicam.sources.picture import resvg
-from asciicam.sources.picture.isolation import Aborted, isolated
 from asciicam.sources.source import surplus
 
 SIDE = 2000  # pixels on the longer side, whatever size it states

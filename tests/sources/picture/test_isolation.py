@@ -14,8 +14,8 @@ from PIL import Image
 
 from asciicam import AsciicamError
 from asciicam.image import Window
+from asciicam.isolation import Aborted, isolated
 from asciicam.sources.picture import decode, vector
-from asciicam.sources.picture.isolation import Aborted, isolated
 from tests.support.media import COMMAND, asciicam, frames_of, quadrants
 from tests.support.scripted import until
 

@@ -1,4 +1,4 @@
-"""Decoding in a process of its own, for libraries that may crash, or hold Python's lock for minutes.
+"""Work in a process of its own, for libraries that may crash, or hold Python's lock for long.
 
 That process imports this module, so it needs only the standard library.
 """
