@@ -174,7 +174,7 @@ def test_late_answers_are_adopted_and_press_no_keys(terminal, photo, tmp_path):
     [
         ({}, rb"\[38;2;", rb"[\[;]48;"),
         ({"COLORTERM": ""}, rb"\[38;5;", rb"38;2;"),
-        ({"COLORTERM": "", "TERM": "xterm"}, rb"\[9\dm|\[37m", rb"38;[25];"),
+        ({"COLORTERM": "", "TERM": "xterm"}, rb"\[9\dm|\[22;37m", rb"38;[25];"),
         ({"COLORTERM": "", "TERM": "xterm", "XTERM_VERSION": "XTerm(379)"}, rb"\[38;2;", rb"38;5;"),
         ({"COLORTERM": "", "WT_SESSION": "1"}, rb"\[38;2;", rb"38;5;"),
         ({"COLORTERM": "", "TERM": "screen-256color", "XTERM_VERSION": "XTerm(379)"}, rb"\[38;5;", rb"38;2;"),
