@@ -11,7 +11,7 @@ from asciicam.sources.subtitles.cues import Cue
 # These are read as they are stored. FFmpeg's decoders would turn them into ASS, where {words in braces} are lost.
 TAGGED = ("srt", "subrip", "text", "webvtt", "mov_text")
 ASS = ("ass", "ssa")
-ENDLESS = ("text", "mov_text", "sami")  # in these, a length of 0 is one that was not stated
+ENDLESS = ("text", "sami")  # in these, a length of 0 is one that was not stated
 LENGTH_BYTES = 2  # before the text of an MP4's cue; its styles follow it
 
 

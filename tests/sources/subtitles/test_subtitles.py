@@ -73,6 +73,13 @@ def test_an_mp4s_cues(tmp_path):
         assert [caption_after_seek(video, time) for time in (44, 39, 50)] == ["a < b {so}", "é", ""]
 
 
+@pytest.mark.parametrize(("codec", "suffix"), [("srt", "mkv"), ("mov_text", "mp4")])
+def test_a_tracks_cue_of_no_length_is_not_shown(tmp_path, codec, suffix):
+    path = write_film(tmp_path / f"a.{suffix}", 4, [(codec, [(0, 1, "one"), (1, 1, "none")], {})])
+    with asciicam.open(path, subs=1) as video:
+        assert [caption_after_seek(video, time) for time in (0, 2)] == ["one", ""]
+
+
 def test_a_track_chosen_after_a_seek_shows_its_cue(film, size):
     with asciicam.open(film) as video:
         assert caption_after_seek(video, 45) == ""
