@@ -6,6 +6,7 @@ from functools import partial
 
 from asciicam.errors import AsciicamError, UsageError, naming
 from asciicam.sources.inputs import Input
+from asciicam.sources.lists import ListByUrl
 from asciicam.sources.opening import close_opened
 from asciicam.sources.source import Source
 from asciicam.threads import awaited, in_background
@@ -75,6 +76,9 @@ class Playlist:
             source = opening.result()
         except UsageError:
             raise
+        except ListByUrl as found:
+            self._open_up(position, found.entries)
+            return None
         except AsciicamError as error:
             self._fail(position, self.inputs[position].name, error)
             if self._wanted != position:
@@ -114,6 +118,19 @@ class Playlist:
         if self._opening:
             self._opening[1].add_done_callback(close_opened)
             self._opening = None
+
+    def _open_up(self, position: int, entries: Sequence[Input]) -> None:
+        """A list's entries take its place. Whoever comes to it backwards gets the last."""
+
+        def moved(index: int) -> int:
+            return index + len(entries) - 1 if index > position else index
+
+        self.inputs = [*self.inputs[:position], *entries, *self.inputs[position + 1 :]]
+        self.failed = set(map(moved, self.failed))
+        self.position = moved(self.position)
+        backwards = self._wanted == position and self._direction < 0
+        self._wanted = position + len(entries) - 1 if backwards else moved(self._wanted)
+        self.open()
 
     def _fail(self, position: int, name: str, error: AsciicamError) -> None:
         self.failed.add(position)

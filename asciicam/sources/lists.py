@@ -1,20 +1,33 @@
-"""From the names on a command line to single inputs: folders and .m3u lists are opened up."""
+"""From the names on a command line to single inputs: folders and .m3u lists are opened up.
+
+A list by URL is known only by its content, so it is opened up when its turn comes.
+"""
 
 import os
 import re
-from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin, urlsplit
 
 from asciicam.errors import AsciicamError, printable, safe_to_show
-from asciicam.sources.encoding import decoded, lines
-from asciicam.sources.inputs import FileInput, Input, RefusedInput, named
+from asciicam.sources import probe
+from asciicam.sources.encoding import decoded, unicode_text
+from asciicam.sources.inputs import FileInput, Input, RefusedInput, UrlInput, named
+from asciicam.sources.io.content import Content
 from asciicam.sources.io.local import ELSEWHERE
+from asciicam.sources.io.paths import MAX_PATH, PathFinder
 
 LISTS = (".m3u", ".m3u8")
-HLS_TAG = "#EXT-X-"
+# Lists of channels borrow some of HLS's other tags.
+HLS_TAG = re.compile(rb"#EXT-X-(TARGETDURATION|MEDIA-SEQUENCE|STREAM-INF|I-FRAME|ENDLIST|KEY|MAP|BYTERANGE)")
+LIST_START = re.compile(r"\s*(#EXT|https?://|rtsps?://)", re.IGNORECASE)
+BINARY = re.compile(r"[\0-\x08]")
+LINE = re.compile(r"#[^\r\n]*|(?P<reference>\S[^\r\n]*)")
 MAX_LIST_BYTES = 64_000_000
 MAX_INPUTS = 100_000  # from one name
+MAX_NESTING = 4  # of lists by URL
 PICTURES = (
     "apng avif avifs bmp dds dpx exr gif heic heif hif ico j2k jfif jp2 jpe jpeg jpg pbm pcx pgm png pnm ppm psd qoi "
     "ras sgi svg svgz tga tif tiff webp"
@@ -25,6 +38,40 @@ VIDEOS = (
 )
 MEDIA = {f".{extension}" for extension in f"{PICTURES} {VIDEOS}".split()}
 FILE_URL = re.compile(r"file:(?://localhost(?=/)|//(?=/))?(?:/(?=[a-z]:))?", re.IGNORECASE)
+
+
+@dataclass
+class ListedUrl(UrlInput):
+    lists: tuple[str, ...]  # the URLs that led to it
+
+
+class ListByUrl(AsciicamError):
+    """It is refused where only one source will do. Elsewhere its entries take its place."""
+
+    def __init__(self, name: str, entries: list[Input]) -> None:
+        super().__init__(f"{name} is a list of videos; name the URL of one of them")
+        self.entries = entries
+
+
+def check_not_list(input: UrlInput, content: Content, head: bytes) -> None:
+    """Raises ListByUrl. Of a video, nothing is read beyond its `head`."""
+    text = unicode_text(head, "replace")
+    named_so = urlsplit(content.address).path.lower().endswith(LISTS) and not text.lstrip().startswith("<")
+    if BINARY.search(text) or not (named_so or LIST_START.match(text)):
+        return
+    data = probe.whole_text(content)
+    if HLS_TAG.search(data):
+        return
+    lists = (*input.lists, input.name) if isinstance(input, ListedUrl) else (input.name,)
+    if len(lists) > MAX_NESTING:
+        raise AsciicamError(f"{content.name} is over the limit of {MAX_NESTING} lists inside each other")
+    urls = (_url_of(reference, content.address, input.name) for reference in _references(data))
+    entries: list[Input] = [ListedUrl(url, lists) for url in urls if url not in lists]
+    if len(entries) > MAX_INPUTS:
+        raise AsciicamError(f"{content.name} is over the limit of {MAX_INPUTS:,} inputs")
+    if not entries:
+        raise AsciicamError(f"{content.name} is a list that names no video or picture")
+    raise ListByUrl(content.name, entries)
 
 
 def expand(names: list[str]) -> tuple[list[Input], list[Path]]:
@@ -87,44 +134,54 @@ def _entries(name: str) -> list[Input] | None:
     """None for what is one source: an HLS playlist, or no text at all."""
     try:
         with open(name, "rb") as file:
-            data = file.read(MAX_LIST_BYTES + 1)
+            data = file.read(min(os.fstat(file.fileno()).st_size, MAX_LIST_BYTES + 1))
     except OSError:
         return None  # opening it will say why
-    text = decoded(data, errors="surrogateescape")
-    if HLS_TAG in text or "\0" in text:
+    if HLS_TAG.search(data) or BINARY.search(unicode_text(data[: probe.MARKUP_BYTES], "replace")):
         return None
     if len(data) > MAX_LIST_BYTES:
         return [_refused(name, f"is over the limit of {MAX_LIST_BYTES // 1_000_000} MB for a list")]
-    references = [line for line in map(str.strip, lines(text)) if line and not line.startswith("#")]
-    return [_entry(name, reference) for reference in references[: MAX_INPUTS + 1]]
+    finder = PathFinder(Path(name).parent.absolute())
+    return [_entry(name, reference, finder) for reference in _references(data)]
 
 
-def _entry(name: str, reference: str) -> Input:
+def _references(data: bytes) -> list[str]:
+    """At most one more than the limit."""
+    found = filter(None, (line["reference"] for line in LINE.finditer(decoded(data))))
+    return [reference.rstrip() for reference in islice(found, MAX_INPUTS + 1)]
+
+
+def _url_of(reference: str, base: str, list_url: str) -> str:
+    """The list's password serves for what is on its own host."""
+    with suppress(ValueError):  # opening it will say that it is malformed
+        url = urlsplit(urljoin(base, reference))
+        own = urlsplit(list_url)
+        if (url.scheme, url.netloc) == (own.scheme, own.netloc.rpartition("@")[2]):
+            url = url._replace(netloc=own.netloc)
+        return url.geturl()
+    return reference
+
+
+def _entry(name: str, reference: str, finder: PathFinder) -> Input:
     """Like any local playlist, a list cannot open the network. Nor can it open a pipe or a device."""
-    folder = Path(name).parent.absolute()
     if scheme := FILE_URL.match(reference):
         reference = unquote(reference[scheme.end() :], errors="surrogateescape")
     # A list that is itself on a share may name its neighbours.
-    if ELSEWHERE.match(reference) and not Path(reference).is_relative_to(folder):
-        address = safe_to_show(reference)
-        return _refused(name, f"names {address}, which a local list may not open; name that URL on the command line")
-    paths = [str(folder / spelling) for spelling in _spellings(reference)]
-    path = next(filter(os.path.exists, paths), None)
-    if path is None:
-        is_utf8 = not re.search("[\udc80-\udcff]", reference)
-        cause = "check the path" if is_utf8 else "the list is not UTF-8, so save it as that"
-        return _refused(name, f"names {printable(reference)}, which is not there; {cause}")
-    if not (Path(path).is_file() or Path(path).is_dir()):
-        return _refused(name, f"names {printable(reference)}, which is not a file")
-    return FileInput(path)
-
-
-def _spellings(reference: str) -> Iterator[str]:
-    """As it is, as Windows writes it, and as VLC does."""
-    yield reference
-    yield reference.replace("\\", "/")
-    if not ELSEWHERE.match(unquoted := unquote(reference)):
-        yield unquoted
+    if ELSEWHERE.match(reference) and not Path(reference).is_relative_to(finder.folder):
+        address = safe_to_show(reference[:MAX_PATH])
+        return _refused(
+            name, f"names {address}, which a local list may not open; give that URL, or the list's own, instead"
+        )
+    match finder.find(reference):
+        case [path] if path.is_file() or path.is_dir():
+            return FileInput(str(path))
+        case [_]:
+            problem = "is not a file"
+        case []:
+            problem = "is not there; check the path" + ("" if reference.isascii() else ", or save the list as UTF-8")
+        case _:
+            problem = "fits several files that differ only in case or accents; spell it as one of them"
+    return _refused(name, f"names {printable(reference[:MAX_PATH])}, which {problem}")
 
 
 def _refused(name: str, problem: str) -> Input:

@@ -3,11 +3,11 @@
 Each reader's libraries load only once it is chosen, which keeps the start short.
 """
 
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
-from pathlib import Path, PurePosixPath
-from urllib.parse import urlsplit
+from pathlib import Path
 
 from asciicam.errors import AsciicamError, Notify
 from asciicam.options import DEFAULT_COLS
@@ -15,6 +15,7 @@ from asciicam.sources import probe
 from asciicam.sources.inputs import CameraInput, DemoInput, Input, RefusedInput, StandardInput, UrlInput
 from asciicam.sources.io.content import Content, KeptContent, Route
 from asciicam.sources.io.local import FileRoute, open_local
+from asciicam.sources.lists import ListByUrl, check_not_list
 from asciicam.sources.source import Source
 from asciicam.sources.subtitles.subtitles import Subs
 from asciicam.threads import awaited, in_background
@@ -73,52 +74,52 @@ def _open(input: Input, notify: Notify, cols: int, reconnect: bool) -> Source:
 
             return DemoSource()
         case UrlInput():
-            return _open_url(input.name, notify)
+            return _open_url(input, notify)
         case StandardInput():
             return _open_route(open_local(input.take()), notify)
         case _:
             return _open_route(open_local(input.name), notify)
 
 
-def _open_url(url: str, notify: Notify) -> Source:
+def _open_url(input: UrlInput, notify: Notify) -> Source:
     from asciicam.sources.io import urls
 
-    url = urls.checked(url, urls.WEB_SCHEMES + urls.RTSP_SCHEMES)
+    url = urls.checked(input.name, urls.WEB_SCHEMES + urls.RTSP_SCHEMES)
     if not url.startswith(urls.RTSP_SCHEMES):
-        return _open_web(url, notify)
+        return _open_web(input, url, notify)
     from asciicam.sources.streaming.rtsp import RtspMedium
     from asciicam.sources.video.video import VideoSource
 
     return VideoSource(RtspMedium(url), notify)
 
 
-def _open_web(url: str, notify: Notify) -> Source:
-    from asciicam.sources.io.http import Refused, WebRoute
+def _open_web(input: UrlInput, url: str, notify: Notify) -> Source:
+    from asciicam.sources.io.http import WebRoute
+    from asciicam.sources.streaming import sites
+
+    head = None
+
+    def look(content: Content) -> None:
+        nonlocal head
+        content.span(0, probe.SIGNATURE_BYTES)  # waits for that much, and a live stream may be slow to send more
+        head = content.read_at(0, probe.MARKUP_BYTES)
+        check_not_list(input, content, head)
 
     try:
-        return _open_route(WebRoute(url), notify)
-    except probe.WebPage:
-        return _open_page(url, notify)
-    except Refused as refusal:
-        # With no content to go by, an address that names no file is taken for a page.
-        if refusal.status == 403 and not PurePosixPath(urlsplit(url).path).suffix:
-            with suppress(AsciicamError):
-                return _open_page(url, notify)
-        raise
+        return _open_route(WebRoute(url), notify, look)
+    except AsciicamError as failure:
+        if isinstance(failure, ListByUrl) or not sites.may_be_page(url, failure, head):
+            raise
+        return sites.open_page(url, failure, partial(_open_route, notify=notify), notify)
 
 
-def _open_page(url: str, notify: Notify) -> Source:
-    from asciicam.sources.streaming.sites import open_page
-
-    return open_page(url, partial(_open_route, notify=notify), notify)
-
-
-def _open_route(route: Route, notify: Notify) -> Source:
-    """The source takes the route over."""
+def _open_route(route: Route, notify: Notify, look: Callable[[Content], None] = lambda _: None) -> Source:
+    """The source takes the route over. `look` gets its content first."""
     with ExitStack() as held:
         held.callback(route.close)
         content = route.open() if isinstance(route, FileRoute) else KeptContent(route.open())
         held.callback(content.close)
+        look(content)
         source = _open_content(route, content, held, notify)
     source.files = route.files
     return source

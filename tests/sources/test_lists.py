@@ -1,12 +1,16 @@
 """Folders and lists become the inputs that they hold."""
 
+import tracemalloc
+import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from asciicam import AsciicamError
 from asciicam.sources import lists
-from asciicam.sources.lists import expand
+from asciicam.sources.inputs import named
+from asciicam.sources.lists import ListByUrl, expand
 from asciicam.sources.opening import open_source
 from tests.support import servers
 
@@ -45,6 +49,87 @@ def test_a_list_as_players_write_it(encoding, newline):
     assert names("my films/list.M3U") == ["b.mkv", "é.png", "é.png", "b.mkv", "a.mp4", "b.mkv"]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1252", "Cumpleaños de María"), ("cp1251", "Отпуск на море"), ("gbk", "生日快乐"), ("cp932", "夏休みの表示")],
+)
+def test_a_list_in_a_code_page(encoding, name):
+    Path("my films", f"{name}.mp4").touch()
+    Path("list.m3u").write_bytes(f"#EXTM3U\r\n#EXTINF:5,{name}\r\nmy films\\{name}.mp4\r\n".encode(encoding))
+    assert names("list.m3u") == [f"{name}.mp4"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        r"MY FILMS\..\É.PNG",
+        unicodedata.normalize("NFD", "é.png"),
+        r"C:\Users\me\Pictures\É.png",
+        "file:///C:/Users/me/e%CC%81.png",
+        "/Users/me/Pictures/é.png",
+    ],
+)
+def test_a_list_from_another_system_finds_its_files(entry):
+    Path("list.m3u").write_text(f"#EXTM3U\r{entry}\r", "utf-8")
+    [found], _ = expand(["list.m3u"])
+    assert Path(found.name).samefile("é.png")
+
+
+def test_files_that_differ_only_in_case_are_not_guessed_at():
+    if Path("A.mp4").exists():
+        pytest.skip("this file system ignores case")
+    Path("A.mp4").touch()
+    Path("list.m3u").write_text("A.mp4\na.mp4\nA.MP4")
+    (upper, lower, unclear), _ = expand(["list.m3u"])
+    assert (upper.title, lower.title) == ("A.mp4", "a.mp4") and "several files" in unclear.reason
+
+
+@pytest.mark.parametrize("head", ["", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n"])
+def test_blank_lines_take_memory_in_proportion(head):
+    def peak(count):
+        Path("list.m3u").write_text(head + "\n" * count + "a.mp4")
+        tracemalloc.start()
+        with suppress(AsciicamError):
+            open_source(expand(["list.m3u"])[0][0], print)
+        try:
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)
+    assert peak(2_000_000) < 5 * 2_000_000
+
+
+def listed(url):
+    with pytest.raises(ListByUrl, match="is a list of videos") as found:
+        open_source(named(url) if isinstance(url, str) else url, print)
+    return found.value.entries
+
+
+@pytest.mark.parametrize(
+    ("path", "head"), [("get.php", '#EXTM3U url-tvg="x"\n#EXT-X-VERSION:3\n#EXTINF:-1,One\n'), ("tv.m3u8", "")]
+)
+def test_a_list_by_url_leads_only_to_urls(tmp_path, path, head):
+    local = (tmp_path / "a.mp4").as_uri()
+    with servers.http(tmp_path) as server:
+        own = server.url.replace("//", "//me:hunter2@")
+        Path(path).write_text(f"{head}a.mp4\n{path}\n-\nrtsp://127.0.0.1:1/live\n{local}\n")
+        entries = listed(f"{own}/{path}")
+    assert [each.name for each in entries] == [f"{own}/a.mp4", f"{own}/-", "rtsp://127.0.0.1:1/live", local]
+    with pytest.raises(AsciicamError, match="only http"):
+        open_source(entries[-1], print)
+
+
+def test_lists_by_url_cannot_nest_without_end(tmp_path):
+    with servers.http(tmp_path) as server:
+        server.special["/tv"] = lambda handler: handler.reply(200, b"#EXTM3U\ntv?%d" % len(server.requests))
+        entry = server.url + "/tv"
+        for _ in range(lists.MAX_NESTING):
+            [entry] = listed(entry)
+        with pytest.raises(AsciicamError, match="inside each other"):
+            open_source(entry, print)
+
+
 def test_lists_may_include_each_other_and_themselves():
     Path("one.m3u").write_text("one.m3u\ntwo.m3u8\na.mp4")
     Path("two.m3u8").write_text("my films/b.mkv\none.m3u")
@@ -54,10 +139,10 @@ def test_lists_may_include_each_other_and_themselves():
 def test_a_bad_entry_fails_in_its_turn_and_opens_nothing(tmp_path):
     Path("empty").mkdir()
     with servers.http(tmp_path) as server:
-        entries = [server.url + "/a.mp4?key=hunter2", "-", "empty", "é.png", "a.mp4"]
+        entries = [server.url + "/a.mp4?key=hunter2", "-", "empty", "è.png", "a.mp4"]
         Path("list.m3u").write_bytes("\n".join(entries).encode("cp1252"))
         (*bad, good), _ = expand(["list.m3u"])
-        causes = ["a local list may not open", "not there", "no video or picture", "not UTF-8"]
+        causes = ["a local list may not open", "not there", "no video or picture", "save the list as UTF-8"]
         for each, cause in zip(bad, causes, strict=True):
             with pytest.raises(AsciicamError, match=cause) as refusal:
                 open_source(each, print)

@@ -151,3 +151,13 @@ def test_a_url_that_fails_gives_way_even_to_the_input_before_it(terminal, media)
         viewer.until("no subtitles")
         answer.set()
         shows(viewer, disc(100))
+
+
+def test_a_list_by_url_takes_its_place_among_the_inputs(terminal, media):
+    [small] = media("small.png")
+    with servers.http(small.parent) as server:
+        server.special["/tv"] = lambda handler: handler.reply(200, b"#EXTM3U\ngone.mp4\nshort.mp4\nright.png\nleft.png")
+        viewer = terminal(server.url + "/tv", small).until("right.png  3/5")
+        viewer.type(">")
+        viewer.until("left.png  4/5").type(">")
+        assert viewer.until("small.png  5/5").finish() == 1 and b"gone.mp4" in viewer.output

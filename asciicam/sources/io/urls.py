@@ -14,6 +14,10 @@ WEB_SCHEMES = ("http", "https")
 RTSP_SCHEMES = ("rtsp", "rtsps")
 
 
+class HungUp(AsciicamError):
+    """The server has closed the connection without a reply."""
+
+
 def checked(url: str, schemes: tuple[str, ...]) -> str:
     """The URL with its scheme in lower case."""
     scheme, _, rest = url.partition("://")
@@ -64,4 +68,5 @@ def explain(error: BaseException, name: str) -> AsciicamError:
         reason = getattr(cause, "verify_message", "it cannot be verified")
         return AsciicamError(f"{name} has an untrusted TLS certificate ({reason}); name its authority in SSL_CERT_FILE")
     reason = getattr(cause, "strerror", None) or "it sent no valid reply"
-    return AsciicamError(f"cannot read {name}: {reason}; check the address")
+    failure = HungUp if isinstance(cause, ConnectionResetError) else AsciicamError
+    return failure(f"cannot read {name}: {reason}; check the address")

@@ -1,59 +1,97 @@
-"""Asking yt-dlp what a page plays. It downloads nothing, and reads and writes no file of the user's."""
+"""Asking yt-dlp what a page plays. It reads and writes no file of the user's."""
 
 import re
 import ssl
+from collections.abc import Mapping
+from contextlib import closing
 from http import HTTPStatus
-from http.cookiejar import CookieJar
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, TypeAlias
 from urllib.parse import urlsplit
 
 import yt_dlp
+from yt_dlp.cookies import YoutubeDLCookieJar
 from yt_dlp.networking import Request
-from yt_dlp.networking._requests import RequestsRH
 from yt_dlp.networking.exceptions import HTTPError, RequestError
 
-from asciicam.errors import AsciicamError, printable, shown_url
-from asciicam.sources.io import urls
-from asciicam.sources.streaming.site_route import Rendition, own_referrer
+from asciicam.errors import AsciicamError, safe_to_show, shown_url
+from asciicam.sources.io import retries, urls
+from asciicam.sources.io.http import Refused
 
-PLAYABLE = "[protocol~='^(https?|m3u8(_native)?|http_dash_segments)$']"
+Rendition: TypeAlias = Mapping[str, Any]  # one of yt-dlp's formats
+
+SEEKABLE = "https?|m3u8(_native)?|http_dash_segments"
+PROTOCOLS = (SEEKABLE, f"{SEEKABLE}|ism|f4m")  # in order of preference
+CHOICE = "bestvideo*{0}+bestaudio{0}/best{0}/bestvideo*{0}"
+SCHEMES = (*urls.WEB_SCHEMES, "ws", "wss", "data")
 HEIGHT = 480  # enough for 200 columns
+MAX_FRAGMENTS = 200_000
 LONGEST_REASON = 200
 # What yt-dlp adds to a reason for the users of its own command.
 ADVICE = re.compile(r"^ERROR: (\[[^\]]*\] )?(\S+: )?|[.;]? (\(caused by|please report|Use --|See ).*", re.DOTALL)
 
 
-class Found(NamedTuple):
-    picture: Rendition  # perhaps with sound
-    sound: Rendition | None  # if that comes apart
-    cookies: CookieJar  # that the site has just set
+class Site:
+    """One page, and what its requests share."""
+
+    def __init__(self, page: str) -> None:
+        self.page = page
+        self.name = shown_url(page)
+        self.cookies = YoutubeDLCookieJar()
+        self.insists_on_page = False  # a host has refused a referrer that names only the site
+
+    def client(self) -> Any:
+        """For one thread, which closes it."""
+        yt_dlp.globals.plugin_dirs.value = []
+        return _Client(self)
+
+    def extract(self, failure: AsciicamError) -> list[Rendition]:
+        """The picture, and its sound if that comes apart. `failure` stands if yt-dlp only meets the same."""
+        try:
+            with closing(self.client()) as client:
+                client.add_default_info_extractors()
+                video = client.extract_info(urls.without_login(self.page), download=False)
+                while video and "entries" in video:
+                    video = next(iter(video["entries"]), None)
+                renditions = _renditions(video) if video else []
+        except Exception as error:  # an extractor that a site has outdated may raise anything
+            if isinstance(failure, Refused) and f"download webpage: HTTP Error {failure.status}" in str(error):
+                raise failure from None
+            raise AsciicamError(f"{self.name} is a web page {_problem(error)}") from None
+        if not renditions:
+            raise AsciicamError(f"{self.name} is a web page with no video that yt-dlp can find")
+        return renditions
+
+    def referrer(self, referrer: str, url: str) -> str:
+        """As in browsers, another host learns only which site a request comes from. It never learns the query."""
+        parts = urlsplit(referrer)
+        if parts[:2] == urlsplit(url)[:2]:
+            return referrer
+        return f"{parts.scheme}://{parts.netloc}{parts.path if self.insists_on_page else '/'}"
 
 
-def extract(page: str) -> Found:
-    name = shown_url(page)
-    yt_dlp.globals.plugin_dirs.value = []
-    try:
-        with _Extractor(page) as extractor:
-            video = extractor.extract_info(urls.without_login(page), download=False)
-            cookies = extractor.cookiejar
-    except Exception as error:  # an extractor that a site has outdated may raise anything
-        raise AsciicamError(f"{name} is a web page {_problem(error)}") from None
-    while video and "entries" in video:
-        video = next(iter(video["entries"]), None)
-    if not video:
-        raise AsciicamError(f"{name} is a web page with no video that yt-dlp can find")
-    picture, *sound = ({**each, "is_live": video.get("is_live")} for each in video.get("requested_formats") or [video])
-    return Found(picture, sound[0] if sound else None, cookies)
+def reason_of(error: BaseException) -> str:
+    return safe_to_show(" ".join(ADVICE.sub("", str(error)).split()))[:LONGEST_REASON]
+
+
+def _renditions(video: Rendition) -> list[Rendition]:
+    """A format inherits the video's fields. A lazy list of fragments may need the client, so it is read now."""
+    shared = {key: value for key, value in video.items() if key != "requested_formats"}
+    renditions = [shared | each for each in video.get("requested_formats") or [{}]]
+    for each in renditions:
+        if each.get("fragments") is not None and not each.get("is_live"):
+            each["fragments"] = list(islice(each["fragments"], MAX_FRAGMENTS + 1))
+            if len(each["fragments"]) > MAX_FRAGMENTS:
+                raise ValueError(f"it is over the limit of {MAX_FRAGMENTS:,} fragments")
+    return [*renditions]
 
 
 def _problem(error: Exception) -> str:
-    reason = str(error)
-    if "Unsupported URL" in reason:
+    if "Unsupported URL" in str(error):
         return "with no video that yt-dlp can find; name the address of the video or the picture itself"
-    if "Requested format is not available" in reason:
+    if "Requested format is not available" in str(error):
         return "with no video that comes by HTTP, HLS or DASH; download it first"
-    reason = " ".join(ADVICE.sub("", reason).split())
-    return f"that yt-dlp cannot read ({printable(reason)[:LONGEST_REASON]}); a newer yt-dlp may help"
+    return f"that yt-dlp cannot read ({reason_of(error)}); a newer yt-dlp may help"
 
 
 class _Silence:
@@ -63,21 +101,22 @@ class _Silence:
     warning = error = debug
 
 
-class _SystemTrustRH(RequestsRH):  # type: ignore[misc]
-    """The only way out: HTTP and HTTPS, with the certificates that we trust."""
+class _SystemTrust:
+    """Gives one of yt-dlp's request handlers the certificates that we trust."""
 
     def _make_sslcontext(self, **_: object) -> ssl.SSLContext:
         return urls.tls_context()
 
 
-class _Extractor(yt_dlp.YoutubeDL):  # type: ignore[misc]
+class _Client(yt_dlp.YoutubeDL):  # type: ignore[misc]
     """As a library, yt-dlp reads no configuration, browser cookies or .netrc unless it is told to."""
 
-    def __init__(self, page: str) -> None:
-        self._page = page
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.cookiejar = site.cookies
         super().__init__(
             {
-                "format": f"bestvideo*{PLAYABLE}+bestaudio{PLAYABLE}/best{PLAYABLE}/bestvideo*{PLAYABLE}",
+                "format": "/".join(CHOICE.format(f"[protocol~='^({each})$']") for each in PROTOCOLS),
                 "format_sort": [f"res:{HEIGHT}", "vcodec:h264", "proto"],
                 "check_formats": False,  # it would download samples into files
                 "noplaylist": True,
@@ -86,29 +125,41 @@ class _Extractor(yt_dlp.YoutubeDL):  # type: ignore[misc]
                 "cachedir": False,
                 "remote_components": [],
                 "socket_timeout": urls.STALL_SECONDS,
-                "extractor_retries": 0,
+                "retries": len(retries.DELAYS),
+                "retry_sleep_functions": {"http": lambda n: retries.DELAYS[n]},
+                "keep_fragments": True,  # there are no files to remove
+                "noprogress": True,
                 "logger": _Silence(),
                 "color": "no_color",
-            }
+            },
+            auto_init=False,
         )
 
-    def build_request_director(self, *_: object) -> Any:
-        return super().build_request_director([_SystemTrustRH])
+    def build_request_director(self, handlers: Any, preferences: Any = None) -> Any:
+        trusting = [type(handler.__name__, (_SystemTrust, handler), {}) for handler in handlers]
+        return super().build_request_director(trusting, preferences)
 
     def urlopen(self, request: Any) -> Any:
         """The page's password goes only to its own host, and only when that asks."""
         request = Request(request) if isinstance(request, str) else request
         asked = urlsplit(request.url)
-        if asked.scheme not in urls.WEB_SCHEMES:
+        if asked.scheme not in SCHEMES:
             raise RequestError("it leads to something that is not on the web")
-        if referrer := request.headers.get("Referer"):
-            request.headers["Referer"] = own_referrer(referrer, request.url)
         try:
-            return super().urlopen(request)
+            return self._send(request)
         except HTTPError as error:
-            page = urlsplit(self._page)
-            own_host = asked[:2] == urlsplit(urls.without_login(self._page))[:2]
-            if error.status != HTTPStatus.UNAUTHORIZED or page.username is None or not own_host:
+            page = urlsplit(self._site.page)
+            own_host = asked[:2] == urlsplit(urls.without_login(self._site.page))[:2]
+            if error.status == HTTPStatus.UNAUTHORIZED and own_host and page.username is not None:
+                request.url = asked._replace(netloc=page.netloc).geturl()
+            elif error.status == HTTPStatus.FORBIDDEN and "Referer" in request.headers and not own_host:
+                self._site.insists_on_page = True
+            else:
                 raise
-        request.url = asked._replace(netloc=page.netloc).geturl()
+        return self._send(request)
+
+    def _send(self, request: Any) -> Any:
+        request = request.copy()
+        if referrer := request.headers.get("Referer"):
+            request.headers["Referer"] = self._site.referrer(referrer, request.url)
         return super().urlopen(request)

@@ -1,6 +1,8 @@
 """The headers (`EXT-X-MAP`) of segments in fragmented MP4. FFmpeg would decode every segment by the first one."""
 
 import io
+import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 import av
@@ -12,6 +14,7 @@ from asciicam.sources.video.container import LENIENT_TAGS, OPTIONS
 
 TS_CODECS = {"h264", "hevc", "aac", "ac3", "eac3", "mp3", "opus"}
 TS_OPTIONS = {"mpegts_copyts": "1", "mpegts_flags": "initial_discontinuity", "avoid_negative_ts": "disabled"}
+RESTART_SECONDS = 0.3  # a smaller step back is an overlap
 TS_PADDING = b"\x47\x1f\xff\x10".ljust(188, b"\xff")  # a null packet
 
 
@@ -30,6 +33,9 @@ class Headers:
         self.remuxed_tracks: set[str] = set()
         self._name = name
         self._latest: dict[str, bytes] = {}  # by track
+        self._offsets = [0.0]  # seconds added to the timestamps: at first, and after each time that they start over
+        self._restarts: Counter[str] = Counter()  # that each track has met
+        self._ends: dict[str, float] = {}  # of each track's last segment, with its offset
 
     def take(self, track: str, header: bytes) -> bytes:
         """What FFmpeg gets in its place."""
@@ -47,19 +53,30 @@ class Headers:
     def remuxed(self, track: str, segment: bytes) -> bytes:
         result = io.BytesIO()
         try:
-            with (
-                _opened(self._latest[track] + segment) as mp4,
-                av.open(result, "w", "mpegts", options=TS_OPTIONS) as ts,
-            ):
-                streams = _streams(mp4)
-                copies = {stream: ts.add_stream_from_template(stream) for stream in streams}
-                for packet in mp4.demux(streams):
-                    if packet.size:
+            with _opened(self._latest[track] + segment) as mp4:
+                packets = [packet for packet in mp4.demux(_streams(mp4)) if packet.size]
+                options = TS_OPTIONS | {"output_ts_offset": f"{self._offset(track, packets):f}"}
+                with av.open(result, "w", "mpegts", options=options) as ts:
+                    copies = {stream: ts.add_stream_from_template(stream) for stream in _streams(mp4)}
+                    for packet in packets:
                         packet.stream = copies[packet.stream]
                         ts.mux(packet)
-        except av.FFmpegError:
+        except (av.FFmpegError, ValueError):
             raise Unavailable(f"{self._name} has a segment that is damaged") from None
         return result.getvalue()
+
+    def _offset(self, track: str, packets: list[Any]) -> float:
+        """FFmpeg reads whichever track is behind, so one that started over would run on alone."""
+        leading = [packet for packet in packets if packet.stream.type == "video"] or packets
+        first = min(float((packet.pts or 0) * packet.time_base) for packet in leading)
+        end = max(float(((packet.pts or 0) + (packet.duration or 0)) * packet.time_base) for packet in leading)
+        if first + self._offsets[self._restarts[track]] < self._ends.get(track, -math.inf) - RESTART_SECONDS:
+            self._restarts[track] += 1
+            if self._restarts[track] == len(self._offsets):
+                self._offsets.append(max(self._ends.values()) - first)
+        offset = self._offsets[self._restarts[track]]
+        self._ends[track] = end + offset
+        return offset
 
     def _check_change(self, track: str, header: bytes) -> None:
         old = _formats(self._latest[track])

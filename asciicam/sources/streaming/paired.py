@@ -29,7 +29,7 @@ class PairedSource(ReleasingSource):
         super().__init__(picture.name, notify, self._release)
         self.duration = picture.duration
         self.live = picture.live
-        self.seekable = picture.seekable
+        self.seekable = picture.seekable and sound.repeatable
         self._picture = picture
         self._sound = sound
 
@@ -45,7 +45,8 @@ class PairedSource(ReleasingSource):
                     heard = ahead.end
                     yield ahead
                 yield frame
-            self.duration = self._picture.duration
+            if self.seekable:
+                self.duration = self._picture.duration
             if sound:
                 yield from sounds
 

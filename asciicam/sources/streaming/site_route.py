@@ -1,30 +1,35 @@
 """The way to what a page plays, under the page's name and with the rules of any other URL."""
 
 from collections.abc import Mapping
-from http.cookiejar import CookieJar
-from typing import Any, TypeAlias
-from urllib.parse import quote, urljoin, urlsplit
+from itertools import pairwise
+from urllib.parse import parse_qs, quote, urljoin
 
 from requests.structures import CaseInsensitiveDict
+from yt_dlp.utils import update_url_query
 
-from asciicam.errors import AsciicamError
 from asciicam.sources.io.content import Content, MemoryContent
 from asciicam.sources.io.http import Download, WebRoute
+from asciicam.sources.io.urls import WEB_SCHEMES
+from asciicam.sources.streaming.extraction import Rendition, Site
 
-Rendition: TypeAlias = Mapping[str, Any]  # one of yt-dlp's formats
+HLS = ("m3u8", "m3u8_native")
 DASH = "http_dash_segments"
 MADE = "http://made.invalid/"  # begins the addresses of our own playlists; never looked up
+DOWNLOADER_FIELDS = ("impersonate", "request_data", "hls_aes", "extra_param_to_key_url")
 
 
 class SiteRoute(WebRoute):
     """Segments of any kind are given as HLS, whose reader can seek in them and keep two renditions together."""
 
-    def __init__(self, page: str, cookies: CookieJar, picture: Rendition, sound: Rendition | None = None) -> None:
+    def __init__(self, site: Site, picture: Rendition, sound: Rendition | None = None) -> None:
         """`sound` is for a picture whose sound comes apart, both in segments."""
-        super().__init__(page)
-        self._session.cookies.update(cookies)
+        super().__init__(site.page)
+        self.has_served = True  # the page
+        self._session.cookies.update(site.cookies)
+        self._site = site
         self._rendition = picture
         self._playlists: dict[str, str] = {}  # by address
+        self._own_urls = {_on_one_line(each["url"]) for each in (picture, sound) if each}
         self._address = self._address_of(picture)
         if sound:
             self._address = self._made(
@@ -42,13 +47,16 @@ class SiteRoute(WebRoute):
             playlist = MemoryContent(self._playlists[address].encode(), self.name)
             playlist.address = address
             return playlist
+        query = self._rendition.get("extra_param_to_segment_url")
+        if query and address not in self._own_urls:
+            address = update_url_query(address, parse_qs(query))
         return Download(self, address, position, self.name)
 
     def _headers(self, url: str, position: int) -> Mapping[str, str]:
         headers = CaseInsensitiveDict(self._rendition.get("http_headers") or {})
         headers.pop("Accept-Encoding", None)
         if "Referer" in headers:
-            headers["Referer"] = own_referrer(headers["Referer"], url)
+            headers["Referer"] = self._site.referrer(headers["Referer"], url)
         if self._session.should_strip_auth(self._rendition["url"], url):
             headers.pop("Authorization", None)
         # Some sites slow a longer request down.
@@ -58,19 +66,17 @@ class SiteRoute(WebRoute):
 
     def _address_of(self, rendition: Rendition) -> str:
         if rendition["protocol"] != DASH:
-            return _on_one_line(rendition["url"])
-        fragments = rendition.get("fragments")
-        if rendition.get("is_live") or not isinstance(fragments, list) or not fragments:
-            raise self._unplayable()
+            address = _on_one_line(rendition["url"])
+            if playlist := rendition.get("hls_media_playlist_data"):
+                self._playlists[address] = playlist
+            return address
         lines = ["#EXT-X-TARGETDURATION:10"]
-        for fragment in fragments:
+        for fragment in rendition["fragments"]:
             address = _on_one_line(fragment.get("url") or urljoin(rendition["fragment_base_url"], fragment["path"]))
             if fragment.get("duration"):
                 lines += [f"#EXTINF:{fragment['duration']:f},", address]
-            elif fragment is fragments[0]:
-                lines.append(f'#EXT-X-MAP:URI="{address}"')
             else:
-                raise self._unplayable()
+                lines.append(f'#EXT-X-MAP:URI="{address}"')
         return self._made(*lines, "#EXT-X-ENDLIST")
 
     def _made(self, *lines: str) -> str:
@@ -78,18 +84,27 @@ class SiteRoute(WebRoute):
         self._playlists[address] = "\n".join(["#EXTM3U", *lines])
         return address
 
-    def _unplayable(self) -> AsciicamError:
-        return AsciicamError(f"{self.name} has a DASH stream that is live or untimed, which is not supported")
+
+def can_fetch(rendition: Rendition) -> bool:
+    """Whether this route can, without yt-dlp's downloader."""
+    protocol = rendition["protocol"]
+    if rendition.get("is_live") and protocol in HLS:
+        return True  # that downloader cannot
+    if any(map(rendition.get, DOWNLOADER_FIELDS)) or rendition.get("format_index") is not None:
+        return False
+    if protocol == DASH:
+        return not rendition.get("is_live") and _is_timed(rendition["fragments"])
+    return protocol in (*WEB_SCHEMES, *HLS)
 
 
 def is_segmented(rendition: Rendition) -> bool:
-    return not rendition["protocol"].startswith("http") or rendition["protocol"] == DASH
+    return rendition["protocol"] in (*HLS, DASH)
 
 
-def own_referrer(referrer: str, url: str) -> str:
-    """As in browsers, another host learns only which site a request comes from."""
-    parts = urlsplit(referrer)
-    return referrer if parts[:2] == urlsplit(url)[:2] else f"{parts.scheme}://{parts.netloc}/"
+def _is_timed(fragments: list[Mapping[str, object]]) -> bool:
+    """A lone fragment with no duration is the header of those after it."""
+    timed = [bool(fragment.get("duration")) for fragment in fragments]
+    return any(timed[-1:]) and all(map(any, pairwise(timed)))
 
 
 def _on_one_line(url: str) -> str:

@@ -1,45 +1,41 @@
-"""The video on a web page: yt-dlp finds it, and our own routes fetch it."""
+"""Which URLs go to yt-dlp. Any other loads nothing of it."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from http import HTTPStatus
 from importlib.util import find_spec
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
 from asciicam.errors import AsciicamError, Notify, shown_url
 from asciicam.sources import probe
-from asciicam.sources.io.content import KeptContent, Route
+from asciicam.sources.encoding import unicode_text
+from asciicam.sources.io.content import Route
+from asciicam.sources.io.http import Refused
+from asciicam.sources.io.urls import HungUp
 from asciicam.sources.source import Source
-from asciicam.sources.streaming.hls import HlsMedium
-from asciicam.sources.streaming.paired import PairedSource
-from asciicam.sources.streaming.site_route import SiteRoute, is_segmented
-from asciicam.sources.video.bytestream import ContentMedium, playable
-from asciicam.sources.video.container import Medium
-from asciicam.sources.video.video import VideoSource
 
 
-def open_page(page: str, open_route: Callable[[Route], Source], notify: Notify) -> Source:
-    """`open_route` opens a video that is in one piece, as any other URL's is."""
+def may_be_page(url: str, failure: AsciicamError, head: bytes | None) -> bool:
+    """`failure` is why it does not play as it is, and `head` is how its content begins, if the server gave any."""
+    if isinstance(failure, Refused) and head is None:
+        return failure.status != HTTPStatus.NOT_FOUND or not PurePosixPath(urlsplit(url).path).suffix
+    if isinstance(failure, Refused):  # a segment
+        return failure.status == HTTPStatus.FORBIDDEN
+    if head is None:
+        return isinstance(failure, HungUp)
+    element = probe.FIRST_ELEMENT.match(unicode_text(head, "replace"))
+    return element[1].lower() != "svg" if element else not head or isinstance(failure, probe.WebPage)
+
+
+def open_page(page: str, failure: AsciicamError, open_route: Callable[[Route], Source], notify: Notify) -> Source:
+    """`open_route` opens a video as any other URL's is. Raises `failure` again if yt-dlp has nothing to add to it."""
     if not find_spec("yt_dlp"):
-        raise AsciicamError(
-            f"{shown_url(page)} is a web page; to play its video, install the extra `sites` (pip install yt-dlp)"
-        )
-    from asciicam.sources.streaming.extraction import extract
+        if isinstance(failure, probe.WebPage):
+            raise AsciicamError(f"{shown_url(page)} is a web page; to play its video, install the extra `sites`")
+        if isinstance(failure, Refused):
+            raise AsciicamError(f"{failure}, or install the extra `sites` if it is a site's page")
+        raise failure
+    from asciicam.sources.streaming.extraction import Site
+    from asciicam.sources.streaming.site_video import open_video
 
-    picture, sound, cookies = extract(page)
-    if sound is None or (is_segmented(picture) and is_segmented(sound)):
-        return open_route(SiteRoute(page, cookies, picture, sound))
-    with ExitStack() as held:
-        video = VideoSource(_medium(SiteRoute(page, cookies, picture), held), notify)
-        held.callback(video.close)
-        paired = PairedSource(video, _medium(SiteRoute(page, cookies, sound), held), notify)
-        held.pop_all()
-    return paired
-
-
-def _medium(route: Route, held: ExitStack) -> Medium:
-    held.callback(route.close)
-    content = KeptContent(route.open())
-    held.callback(content.close)
-    kind = probe.identify(content)
-    if kind == "playlist":
-        return HlsMedium(route, content)
-    return ContentMedium(route, playable(content, kind), kind, watch_for=None)
+    return open_video(Site(page), failure, open_route, notify)

@@ -12,8 +12,9 @@ from asciicam import AsciicamError
 from asciicam.sources.source import Sound
 from asciicam.sources.streaming import manifest
 from tests.sources.io.test_http import ALL, hls, numbers
+from tests.sources.streaming.test_sites import flashes_and_beeps, remux
 from tests.support import servers
-from tests.support.media import frames_of, numbered, opened, write_clip
+from tests.support.media import flash_and_beep, frames_of, numbered, opened, write_clip
 
 KEY = b"sixteen /+\xff bytes"[:16]
 END = "#EXT-X-ENDLIST"
@@ -81,6 +82,22 @@ def test_a_new_header_in_a_live_stream(server, tmp_path, size):
     (tmp_path / "list.m3u8").write_text(playlist(*first[1:], *fragments(tmp_path / "b", 20, size), END))
     server.faults["/list.m3u8"] = [lambda handler: handler.reply(200, playlist(*first[1:]).encode())]
     assert numbers(f"{server.url}/list.m3u8") == ALL[:40]
+
+
+def test_sound_that_comes_apart_stays_in_step_when_timestamps_start_over(server, tmp_path):
+    remux(
+        flash_and_beep(tmp_path / "whole.mp4", 3),
+        tmp_path / "a.mpd",
+        ["video", "audio"],
+        seg_duration="1",
+        hls_playlist="1",
+    )
+    for path in tmp_path.glob("media_*.m3u8"):
+        part = [line for line in path.read_text().split() if line.startswith(("#EXT-X-MAP", "#EXTINF", "chunk"))]
+        path.write_text(playlist(*[*part, "#EXT-X-DISCONTINUITY"] * 3, END))
+    with opened("master.m3u8", pytest.fail) as source:
+        flashes, beeps = flashes_and_beeps(list(source.read(sound=True)))
+    assert len(flashes) == 9 and flashes[-1] < 9 and beeps == pytest.approx(flashes, abs=0.05)
 
 
 def test_a_change_of_codec_is_named(server, tmp_path):

@@ -3,13 +3,18 @@
 import ssl
 import subprocess
 import sys
+import time
 
 import av
 import numpy as np
 import pytest
 import trustme
+from yt_dlp import YoutubeDL
+from yt_dlp.extractor.common import InfoExtractor
+from yt_dlp.utils import ExtractorError, LazyList
 
 from asciicam import AsciicamError
+from asciicam.sources.io import retries
 from asciicam.sources.source import SAMPLE_RATE, Frame, Sound
 from asciicam.sources.streaming import sites
 from tests.support import servers
@@ -67,6 +72,42 @@ def serve(server, path, text):
     return server.url + path
 
 
+def flashes_and_beeps(items):
+    frames = [item for item in items if isinstance(item, Frame)]
+    sounds = [item for item in items if isinstance(item, Sound)]
+    loud = np.concatenate([each.time + np.flatnonzero(abs(each.samples[:, 0]) > 5000) / SAMPLE_RATE for each in sounds])
+    flashes = [frame.time for frame in frames if frame.image.planes((8, 8), None).luma.mean() > 128]
+    return flashes, loud[np.diff(loud, prepend=-1) > 0.5]
+
+
+@pytest.fixture
+def extractor(server, monkeypatch):
+    """Makes a site's own extractor of a function, and returns its page."""
+
+    def install(extract):
+        class TestIE(InfoExtractor):
+            _VALID_URL = r".*/own"
+
+            def _real_extract(self, url):
+                return {"id": "1", "title": "A film", "ext": "mp4", **extract(self)}
+
+        monkeypatch.setattr(
+            YoutubeDL, "add_default_info_extractors", lambda client: client.add_info_extractor(TestIE())
+        )
+        return server.url + "/own"
+
+    return install
+
+
+def only_if(server, paths, allowed):
+    for path in paths:
+        server.special[path] = lambda handler: handler.reply_with_file() if allowed(handler) else handler.reply(403)
+
+
+def video_parts(site):
+    return [f"/parts/{path.name}" for path in [site / "init-stream0.m4s", *sorted(site.glob("parts/chunk-stream0*"))]]
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_sound_and_picture_stay_together_through_seeks(server, name):
     said = []
@@ -74,12 +115,8 @@ def test_sound_and_picture_stay_together_through_seeks(server, name):
         for start in (0, 4.2, 1.2):
             items = list(source.read(start, sound=True))
             frames = [item for item in items if isinstance(item, Frame)]
-            flashes = [frame.time for frame in frames if frame.image.planes((8, 8), None).luma.mean() > 128]
             sounds = [item for item in items if isinstance(item, Sound)]
-            loud = np.concatenate(
-                [sound.time + np.flatnonzero(abs(sound.samples[:, 0]) > 5000) / SAMPLE_RATE for sound in sounds]
-            )
-            beeps = loud[np.diff(loud, prepend=-1) > 0.5]
+            flashes, beeps = flashes_and_beeps(items)
             assert frames[0].time == pytest.approx(start, abs=0.05)
             assert len(flashes) == SECONDS - int(start) and beeps == pytest.approx(flashes, abs=0.03)
             assert isinstance(items[0], Sound) and len(items) - items.index(frames[-1]) < len(sounds) / 4
@@ -108,16 +145,104 @@ def test_the_video_gets_the_pages_headers_and_cookies_but_not_its_secrets(server
     }
 
 
-def test_a_site_that_answers_only_browsers(server):
-    server.special["/watch"] = lambda handler: (
+@pytest.mark.parametrize("status", [None, 400, 403, 404, 406, 412, 416, 429, 503])
+def test_a_site_that_answers_only_browsers(server, monkeypatch, status):
+    monkeypatch.setattr(retries, "FIRST_DELAYS", [0])
+    path = "/watch" if status == 404 else "/watch.php"
+    server.special[path] = lambda handler: (
         handler.reply(200, page("whole.mp4").encode())
         if "Mozilla" in handler.headers["User-Agent"]
-        else handler.reply(403)
+        else status and handler.reply(status)
     )
-    server.special["/never"] = lambda handler: handler.reply(403)
-    assert frames_of(server.url + "/watch", 5.9)
+    assert frames_of(server.url + path, 5.9)
+
+
+def test_the_reason_for_a_refusal_is_told(server, extractor):
+    def private(_):
+        raise ExtractorError("This video is private", expected=True)
+
+    server.special["/never"] = server.special["/own"] = lambda handler: handler.reply(403)
     with pytest.raises(AsciicamError, match="the server said 403"):
         frames_of(server.url + "/never")
+    with pytest.raises(AsciicamError, match=r"\(This video is private\)"):
+        frames_of(extractor(private))
+
+
+def test_any_markup_is_a_page(server):
+    feed = f'<rss><channel><title>A</title><item><enclosure url="{server.url}/whole.mp4"/></item></channel></rss>'
+    for text in ('<span><svg></svg></span><video src="whole.mp4"></video>', feed, MANIFEST):
+        assert frames_of(serve(server, "/odd", text), 5.9)
+
+
+def test_a_video_is_waited_for_until_it_is_available(server, extractor):
+    def video(_):
+        opens = time.time() + 1
+        only_if(server, ["/whole.mp4"], lambda _: time.time() >= opens)
+        return {"url": server.url + "/whole.mp4", "available_at": opens}
+
+    assert frames_of(extractor(video), 5.9) and server.requests == ["/own", "/whole.mp4"]
+    with pytest.raises(AsciicamError, match="not be available for another 59:5"):
+        frames_of(extractor(lambda _: {"url": server.url + "/whole.mp4", "available_at": time.time() + 3600}))
+
+
+@pytest.mark.parametrize("kind", ["lazy", "untimed", "hls", "hls in hand"])
+def test_segments_as_extractors_give_them(server, site, extractor, tmp_path, monkeypatch, kind):
+    monkeypatch.chdir(tmp_path)
+    header, *parts = video_parts(site)
+    only_if(server, [header, *parts], lambda handler: handler.path.endswith("?key=1"))
+    fragments = [{"path": header}] + [{"path": part, "duration": SECONDS / len(parts)} for part in parts]
+    dash = {"url": server.url, "protocol": "http_dash_segments", "fragment_base_url": server.url}
+    text = (site / "parts/media_0.m3u8").read_text()
+    video = {
+        "lazy": dash | {"fragments": LazyList(iter(fragments))},
+        "untimed": dash | {"fragments": [{"path": each["path"]} for each in fragments]},
+        "hls": {"url": server.url + "/parts/media_0.m3u8"},
+        "hls in hand": {"url": server.url + "/parts/gone.m3u8", "hls_media_playlist_data": text},
+    }[kind]
+    with opened(extractor(lambda _: {"formats": [video | {"extra_param_to_segment_url": "key=1"}]})) as source:
+        assert len(list(source.read())) == 25 * SECONDS
+        assert source.seekable == (kind != "untimed")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_downloader_says_what_it_lost(server, site, extractor):
+    fragments = [{"url": server.url + path} for path in video_parts(site)]
+    url = extractor(lambda _: {"url": server.url, "protocol": "http_dash_segments", "fragments": fragments})
+    said = []
+    fragments[2]["url"] += "gone"
+    assert frames_of(url, notify=said.append) and "skipped a segment" in said[0]
+    fragments[0]["url"] += "gone"
+    with pytest.raises(AsciicamError, match=r"yt-dlp cannot download.*404"):
+        frames_of(url)
+
+
+def test_yt_dlp_keeps_its_request_handlers(server, extractor):
+    def video(self):
+        assert self._download_webpage("data:,words", "1") == "words"
+        assert {"Urllib", "Requests", "Websockets"} <= set(self._downloader._request_director.handlers)
+        self._download_webpage(server.url + "/whole", "1", impersonate=True, require_impersonation=True)
+        return {"url": server.url + "/whole.mp4", "impersonate": True}
+
+    only_if(server, ["/whole", "/whole.mp4"], lambda handler: "sec-ch-ua" in handler.headers)
+    assert len(frames_of(extractor(video))) == 25 * SECONDS
+
+
+@pytest.mark.parametrize("guarded", ["/whole", "/whole.mp4"])
+def test_a_host_that_insists_on_the_page_gets_it_without_the_query(server, site, extractor, guarded):
+    def video(self):
+        headers = {"Referer": server.url + "/own?key=hunter2"}
+        self._download_webpage(other.url + "/whole", "1", headers=headers)
+        return {"url": other.url + "/whole.mp4", "http_headers": headers}
+
+    with servers.http(site) as other:
+        only_if(other, [guarded], lambda handler: handler.headers["Referer"] == server.url + "/own")
+        with opened(extractor(video)) as source:
+            assert source.seekable and next(source.read())
+
+
+def test_a_host_that_refuses_ranges(server):
+    only_if(server, ["/whole.mp4"], lambda handler: "Range" not in handler.headers)
+    assert len(frames_of(server.url + "/whole")) == 25 * SECONDS
 
 
 def test_a_page_cannot_name_a_local_file(server, site):
