@@ -24,7 +24,7 @@ LISTS = (".m3u", ".m3u8")
 HLS_TAG = re.compile(rb"#EXT-X-(TARGETDURATION|MEDIA-SEQUENCE|STREAM-INF|I-FRAME|ENDLIST|KEY|MAP|BYTERANGE)")
 LIST_START = re.compile(r"\s*(#EXT|https?://|rtsps?://)", re.IGNORECASE)
 BINARY = re.compile(r"[\0-\x08]")
-LINE = re.compile(r"#[^\r\n]*|(?P<reference>\S[^\r\n]*)")
+ENTRY = re.compile(r"(?:\s+|#[^\r\n]*)*+(?P<reference>[^\r\n]*)")  # with the blank lines and comments before it
 MAX_LIST_BYTES = 64_000_000
 MAX_INPUTS = 100_000  # from one name
 MAX_NESTING = 4  # of lists by URL
@@ -141,13 +141,13 @@ def _entries(name: str) -> list[Input] | None:
         return None
     if len(data) > MAX_LIST_BYTES:
         return [_refused(name, f"is over the limit of {MAX_LIST_BYTES // 1_000_000} MB for a list")]
-    finder = PathFinder(Path(name).parent.absolute())
+    finder = PathFinder(Path(name).parent.absolute(), sure_of_accents="\ufffd" not in unicode_text(data, "replace"))
     return [_entry(name, reference, finder) for reference in _references(data)]
 
 
 def _references(data: bytes) -> list[str]:
     """At most one more than the limit."""
-    found = filter(None, (line["reference"] for line in LINE.finditer(decoded(data))))
+    found = filter(None, (entry["reference"] for entry in ENTRY.finditer(decoded(data))))
     return [reference.rstrip() for reference in islice(found, MAX_INPUTS + 1)]
 
 

@@ -51,7 +51,13 @@ def test_a_list_as_players_write_it(encoding, newline):
 
 @pytest.mark.parametrize(
     ("encoding", "name"),
-    [("cp1252", "Cumpleaños de María"), ("cp1251", "Отпуск на море"), ("gbk", "生日快乐"), ("cp932", "夏休みの表示")],
+    [
+        *(("cp1252", name) for name in ("Été à la mer", "Noël", "Straße")),
+        ("mac_roman", "Müller"),
+        ("cp1251", "Отпуск на море"),
+        ("gbk", "生日快乐"),
+        ("cp932", "夏休みの表示"),
+    ],
 )
 def test_a_list_in_a_code_page(encoding, name):
     Path("my films", f"{name}.mp4").touch()
@@ -73,6 +79,16 @@ def test_a_list_from_another_system_finds_its_files(entry):
     Path("list.m3u").write_text(f"#EXTM3U\r{entry}\r", "utf-8")
     [found], _ = expand(["list.m3u"])
     assert Path(found.name).samefile("é.png")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "there", "missing"), [("utf-8", "Müller", "Möller"), ("cp1251", "Episode один", "Episode пять")]
+)
+def test_another_file_does_not_stand_in_for_a_missing_one(encoding, there, missing):
+    Path(f"{there}.mp4").touch()
+    Path("list.m3u").write_bytes(f"{missing}.mp4".encode(encoding))
+    with pytest.raises(AsciicamError, match="not there"):
+        expand(["list.m3u"])
 
 
 def test_files_that_differ_only_in_case_are_not_guessed_at():

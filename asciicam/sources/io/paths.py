@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,9 +16,11 @@ MAX_PATH = 4096  # characters
 
 
 class PathFinder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, sure_of_accents: bool) -> None:
+        """A list in a code page may hold too few accented letters to tell which they are."""
         self.folder = folder
-        self._listings: dict[Path, dict[str, list[str]]] = {}  # each folder's names, by their folded form
+        self._folds: list[Callable[[str], str]] = [_folded] if sure_of_accents else [_folded, _without_accents]
+        self._listings: dict[tuple[Path, object], dict[str, list[Path]]] = {}  # a folder's files, by folded name
 
     def find(self, reference: str) -> list[Path]:
         """More than one if they differ only in what Windows and macOS ignore, and none is spelled just so."""
@@ -55,14 +58,25 @@ class PathFinder:
             return [Path(os.path.realpath(folder)).parent]
         if os.path.exists(folder / name):  # noqa: PTH110
             return [folder / name]
-        if folder not in self._listings:
-            self._listings[folder] = defaultdict(list)
+        return next(filter(None, (self._listing(folder, fold).get(fold(name)) for fold in self._folds)), [])
+
+    def _listing(self, folder: Path, fold: Callable[[str], str]) -> dict[str, list[Path]]:
+        if (folder, fold) not in self._listings:
+            listing = self._listings[folder, fold] = defaultdict(list)
             with suppress(OSError, ValueError):
                 for path in folder.iterdir():
-                    self._listings[folder][_folded(path.name)].append(path.name)
-        return [folder / match for match in self._listings[folder].get(_folded(name), [])]
+                    listing[fold(path.name)].append(path)
+        return self._listings[folder, fold]
 
 
 def _folded(name: str) -> str:
     """Unicode's caseless match. macOS also stores a letter and its accent apart."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+def _without_accents(name: str) -> str:
+    """With a blank for each letter that is not ASCII, unless it is in another script."""
+    blanked = unicodedata.normalize("NFC", name).encode("ascii", "replace").decode().lower()
+    stem = blanked.rpartition(".")[0] or blanked
+    is_latin = sum(map(str.isalpha, stem)) > stem.count("?") and "???" not in stem
+    return blanked if is_latin else name

@@ -177,10 +177,11 @@ def test_any_markup_is_a_page(server):
 def test_a_video_is_waited_for_until_it_is_available(server, extractor):
     def video(_):
         opens = time.time() + 1
-        only_if(server, ["/whole.mp4"], lambda _: time.time() >= opens)
+        server.faults["/whole.mp4"] = [lambda handler: (early.append(time.time() < opens), handler.reply_with_file())]
         return {"url": server.url + "/whole.mp4", "available_at": opens}
 
-    assert frames_of(extractor(video), 5.9) and server.requests == ["/own", "/whole.mp4"]
+    early = []
+    assert frames_of(extractor(video), 5.9) and early == [False]
     with pytest.raises(AsciicamError, match="not be available for another 59:5"):
         frames_of(extractor(lambda _: {"url": server.url + "/whole.mp4", "available_at": time.time() + 3600}))
 
