@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from asciicam.errors import AsciicamError
 from asciicam.sources import layouts
-from asciicam.sources.encoding import decoded
+from asciicam.sources.encoding import unicode_text
 from asciicam.sources.io.content import Content
 
 # The formats of pictures are named as Pillow names its plugins. Whatever has no name here is for FFmpeg to try.
@@ -85,7 +85,7 @@ def identify(content: Content) -> Kind:
             raise AsciicamError(f"{content.name} is {refusal}")
     if found := _signed(head):
         return "sequence" if layouts.is_sequence(content, found) else found
-    if decoded(head, "replace").lstrip()[:1] in ("<", ""):
+    if unicode_text(head, "replace").lstrip()[:1] in ("<", ""):
         return _by_first_element(content.span(0, MARKUP_BYTES), content.name)
     return "video"
 
@@ -106,7 +106,7 @@ def _signed(head: bytes) -> Kind | None:
 
 
 def _by_first_element(head: bytes, name: str) -> Kind:
-    match = FIRST_ELEMENT.match(decoded(head, "replace"))
+    match = FIRST_ELEMENT.match(unicode_text(head, "replace"))
     element = match[1].lower() if match else ""
     if refusal := REFUSED_ELEMENTS.get(element):
         raise (WebPage if refusal == WEB_PAGE else AsciicamError)(f"{name} is {refusal}")

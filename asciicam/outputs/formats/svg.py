@@ -99,7 +99,8 @@ class _Document:
             cells = cell_len(line)
             yield self._rect((cols - cells) / 2 - 1, row, cells + 2, "000")
             place = f'x="{cols * CELL_WIDTH / 2:g}" y="{self._baseline(row):.6g}" textLength="{cells * CELL_WIDTH}"'
-            yield f'<text {place} text-anchor="middle" fill="#fff">{html.escape(line)}</text>'
+            look = 'text-anchor="middle" fill="#fff" style="unicode-bidi:plaintext"'
+            yield f'<text {place} {look}>{html.escape(line)}</text>'
 
     def _rect(self, col: float, row: int, cols: int, colour: str) -> str:
         place = f'x="{col * CELL_WIDTH:g}" y="{row * self._row_height:g}"'

@@ -47,6 +47,7 @@ class VideoSource(ReleasingSource):
         self.sound_track = None if demuxer.audio is None else demuxer.sound_tracks.index(demuxer.audio)
         self._embedded = EmbeddedSubtitles(demuxer, medium, self._reads)
         self.subtitles.inside = self._embedded.scripts
+        self.subtitles.frame_rate = 1 / demuxer.usual_gap
 
     def _release(self) -> None:
         if self._unused:

@@ -141,6 +141,12 @@ def test_a_track_of_pictures_is_named_as_such(tmp_path):
         asciicam.open(path, subs=1)
 
 
+def test_microdvd_counts_in_the_videos_frames(bare):
+    bare.with_suffix(".sub").write_text("{2}{3}third")
+    with asciicam.open(bare, subs=1) as video:
+        assert [video.source.subtitles.at(time) for time in (1, 2)] == ["", "third"]
+
+
 def test_files_beside_a_video(bare):
     for name in ("film.en.srt", "film.SRT", "film.2.srt", "film.2.mkv", "filmed.srt", "film.txt"):
         bare.with_name(name).write_text(srt((0, 1, name)))
