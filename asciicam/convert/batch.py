@@ -6,7 +6,7 @@ A video keeps the cores busy by itself, and only on the caller's thread can Ctrl
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,8 +19,9 @@ from asciicam.convert.pool import cores
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, Notify, UsageError, naming
 from asciicam.signals import SignalGuard
 from asciicam.sources.inputs import Input
+from asciicam.sources.opening import close_opened
 from asciicam.sources.source import Source
-from asciicam.threads import awaited
+from asciicam.threads import WAKE_SECONDS, awaited, in_background
 
 MAX_THREADS = 8  # each holds a whole decoded picture
 JOBS_PER_THREAD = 4  # begun ahead, so that one large picture leaves no thread idle
@@ -62,12 +63,21 @@ class Batch:
         if job.input.may_stall:
             return None
         with ExitStack() as held:
-            source = held.enter_context(self.open(job.input))
+            source = held.enter_context(self._opened(job.input))
             if source.still:
                 self._save(source, job.output, self._check_stopping)
                 return None
             held.pop_all()
             return source
+
+    def _opened(self, input: Input) -> Source:
+        """A picture may take seconds to open, and Ctrl-C does not wait for that."""
+        opening = in_background(partial(self.open, input), "opening")
+        while not wait([opening], WAKE_SECONDS).done:
+            if self._stopping.is_set():
+                opening.add_done_callback(close_opened)
+                raise _Stopped
+        return opening.result()
 
     def _finish(self, job: Job, begun: Future[Source | None], progress: JobProgress) -> bool:
         try:

@@ -1,7 +1,7 @@
 """Several inputs in order, opened in the background. One that fails is reported once, and passed over from then on."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 
 from asciicam.errors import AsciicamError, UsageError, naming
@@ -9,7 +9,9 @@ from asciicam.sources.inputs import Input
 from asciicam.sources.lists import ListByUrl
 from asciicam.sources.opening import close_opened
 from asciicam.sources.source import Source
-from asciicam.threads import awaited, in_background
+from asciicam.threads import in_background
+
+PATIENCE_SECONDS = 1.0  # an input that takes longer to open must not keep the keys waiting
 
 
 class Playlist:
@@ -57,11 +59,12 @@ class Playlist:
             opening.add_done_callback(lambda _: self.on_opened())
 
     def wait(self) -> None:
-        """Until an input is ready to be taken, or the one that is opening may stall, or all have failed."""
+        """Until an input is ready to be taken, or the one that is opening may stall or is slow, or all have failed."""
         self.open()
         while self._opening and not self.inputs[self._wanted].may_stall:
             try:
-                awaited(self._opening[1])
+                if wait([self._opening[1]], PATIENCE_SECONDS).done:
+                    self._opening[1].result()
                 return
             except AsciicamError:
                 self.take()

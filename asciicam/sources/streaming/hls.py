@@ -4,6 +4,7 @@ Each address in a playlist is replaced by an alias before FFmpeg sees it. So FFm
 when it asks for an alias, we know what kind of thing it wants.
 """
 
+import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from hashlib import sha256
@@ -46,7 +47,7 @@ class HlsMedium(Medium):
         playlist = fetcher.playlist(content, PICTURE)
         alias = fetcher.alias("playlist", PICTURE, content.address)
         feed = Feed(Cursor(playlist), False, container.fail, name=alias)
-        container.open(feed, OPTIONS, format="hls", timeout=SILENCE_SECONDS, io_open=fetcher.open)
+        container.open(feed, OPTIONS, format="hls", timeout=2 * SILENCE_SECONDS, io_open=fetcher.open)
         container.begins_at = min(fetcher.first_starts, default=0.0)
         return container
 
@@ -55,7 +56,7 @@ class HlsMedium(Medium):
 
     def explain(self, error: av.FFmpegError) -> AsciicamError:
         if isinstance(error, av.error.ExitError):
-            return AsciicamError(f"{self.name} stalled, sending nothing for {SILENCE_SECONDS} s; check the stream")
+            return _silent(self.name)
         return AsciicamError(f"{self.name} is a playlist with no segment that can be played; {self.advice}")
 
 
@@ -70,6 +71,7 @@ class _Fetcher:
         self._headers = Headers(route.name)
         self._long_addresses: dict[str, str] = {}  # by digest
         self._segments = 0  # that have been asked for
+        self._idle_since: float | None = None  # when FFmpeg began to look for the next of them
         self._stalled_at: int | None = None  # the last of them that stalled
         self._skipped_in_a_row = 0
 
@@ -87,7 +89,11 @@ class _Fetcher:
         track, _, quoted = rest.partition("/")
         address = self._long_addresses.get(quoted) or unquote(quoted, errors="surrogateescape")
         fail = self._skip if role == "segment" else self._container.fail
-        self._segments += role == "segment"
+        if role == "segment":
+            self._segments += 1
+            self._idle_since = None
+        elif role == "playlist":
+            self._check_not_frozen()
         cursor = Cursor(MemoryContent(b"", ""))
         try:
             if address and not self._container.failure:
@@ -114,6 +120,12 @@ class _Fetcher:
             self.first_starts += wanted[:1]
         text = "".join(self._aliased(line, track, content.address) + "\n" for line in parsed)
         return MemoryContent(text.encode(errors="replace"), content.name)
+
+    def _check_not_frozen(self) -> None:
+        """FFmpeg would take its own timeout for the end of the stream."""
+        self._idle_since = self._idle_since or time.monotonic()
+        if self._segments and time.monotonic() - self._idle_since > SILENCE_SECONDS:
+            self._container.fail(_silent(self._route.name))
 
     def _first_available(self, variants: list[list[str]], base: str) -> list[str]:
         for variant in variants[:-1]:
@@ -182,6 +194,10 @@ class _Fetcher:
             self._container.skipped.append(error)
         else:
             self._container.fail(error)
+
+
+def _silent(name: str) -> AsciicamError:
+    return AsciicamError(f"{name} stalled, sending nothing for {SILENCE_SECONDS} s; check the stream")
 
 
 def _is_inline(address: str) -> bool:

@@ -93,3 +93,11 @@ def test_one_stalled_segment_is_skipped_and_two_in_a_row_are_the_end(server, tmp
     server.special["/list3.ts"] = FAULTS["stall"]
     with pytest.raises(AsciicamError, match="stalled"):
         numbers(f"{server.url}/list.m3u8", notify=print)
+
+
+def test_a_live_playlist_that_stands_still_is_an_error(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("asciicam.sources.streaming.hls.SILENCE_SECONDS", 2)
+    path = hls(tmp_path)
+    path.write_text(path.read_text().replace("#EXT-X-ENDLIST", "").replace("DURATION:0", "DURATION:1"))
+    with pytest.raises(AsciicamError, match="stalled"):
+        numbers(f"{server.url}/list.m3u8")

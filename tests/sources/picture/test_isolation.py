@@ -26,7 +26,7 @@ DISC = '<circle r="10" cx="50" cy="25" fill="red"/>'
 FILTERED = SVG.format(
     '<filter id="f" x="-1" y="-1" width="3" height="3">{}</filter><g filter="url(#f)">' + DISC + "</g>"
 )
-ENDLESS = FILTERED.format('<feTurbulence baseFrequency="0.1" numOctaves="100000000"/>')
+ENDLESS = FILTERED.format(f'<feConvolveMatrix order="300" kernelMatrix="{"1 " * 300**2}"/>' * 20)
 
 
 @pytest.fixture
@@ -109,10 +109,17 @@ def is_running(pid):
 
 @linux_only
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_the_command_and_its_decoder(endless, number):
-    with subprocess.Popen([*COMMAND, endless, "--print"], cwd=endless.parent, stderr=subprocess.PIPE) as command:
+@pytest.mark.parametrize("mode", [["--print"], ["-o", "{name}.txt"]], ids=str)
+def test_a_signal_ends_the_command_and_its_decoder(endless, number, mode):
+    with subprocess.Popen([*COMMAND, endless, *mode], cwd=endless.parent, stderr=subprocess.PIPE) as command:
         until(lambda: decoders_of(command.pid))
         [decoder] = decoders_of(command.pid)
         command.send_signal(number)
         assert (command.communicate()[1], command.returncode) == (b"", 128 + number)
     until(lambda: not is_running(decoder))
+
+
+@linux_only
+def test_q_leaves_the_viewer_meanwhile(endless, terminal):
+    viewer = terminal(endless).until("q quit")
+    assert viewer.finish() == 0 and viewer.restored
