@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(PYTHON) scripts/start.py --install
 # TensorFlow's wheels differ in the h5py that they ask for, and a universal resolution reads only one of them.
-H5PY := "h5py<3.15; python_version < '3.14'" "h5py>=3.15.1,<3.16; python_version >= '3.14'"
+H5PY := "h5py>=3.15.1,<3.16"
 
 .PHONY: run test test-wine bench pins wheels viewer-installed all-installed
 
@@ -22,7 +22,7 @@ bench: all-installed
 # These two install nothing once uv is there, so that they work while the pins do not.
 pins: $(BIN)/uv
 	printf '%s\n' $(H5PY) | $(BIN)/uv pip compile pyproject.toml --overrides - --all-extras --universal \
-		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
+		--python-version 3.14 --upgrade --no-header --no-annotate --quiet --output-file constraints.txt
 	$(MAKE) wheels
 
 wheels: $(BIN)/uv

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeAlias
 from urllib.parse import quote
 
 # A path keeps only one of the two slashes. A URL with spaces in it runs on to the last word that may hold a secret.
@@ -18,7 +17,7 @@ _SURELY_HOST = re.compile(r"(?:\[[^\]]*\]|localhost|[^:]*\.[^:]*)(?::\d*)?")
 # What is left of a URL that was typed without its scheme, or saved as a file's name.
 _BARE_SECRET = re.compile(r"\?[\w.%-]+=\S*?(?=:?(?:\s|$))|(?<![^\s'\"])[\w.-]+:[^\s/]+@(?=[\w.-]+(?:/|:\d))")
 
-Notify: TypeAlias = Callable[[str], None]  # tells the user of something that stops nothing
+type Notify = Callable[[str], None]  # tells the user of something that stops nothing
 
 OUT_OF_MEMORY = "out of memory; use fewer columns or a smaller picture"
 

@@ -21,7 +21,7 @@ class Planes(NamedTuple):
     colours: Array | None  # RGB at one or two pixels to a cell, if asked for
     alpha: Array | None = None  # like luma; None for an opaque picture
 
-    def map(self, change: Callable[[Array], Array]) -> "Planes":
+    def map(self, change: Callable[[Array], Array]) -> Planes:
         return Planes(change(self.luma), *(None if plane is None else change(plane) for plane in self[1:]))
 
 
@@ -33,7 +33,7 @@ class Window(NamedTuple):
     right: float
     bottom: float
 
-    def within(self, outer: "Window") -> "Window":
+    def within(self, outer: Window) -> Window:
         """Taken as a part of `outer`."""
         width = outer.right - outer.left
         height = outer.bottom - outer.top
@@ -41,11 +41,11 @@ class Window(NamedTuple):
         top, bottom = (outer.top + y * height for y in (self.top, self.bottom))
         return Window(left, top, right, bottom)
 
-    def flipped(self) -> "Window":
+    def flipped(self) -> Window:
         """From left to right."""
         return Window(1 - self.right, self.top, 1 - self.left, self.bottom)
 
-    def transposed(self) -> "Window":
+    def transposed(self) -> Window:
         return Window(self.top, self.left, self.bottom, self.right)
 
     def corners(self, size: Size = (1, 1)) -> Array:

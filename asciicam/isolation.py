@@ -11,20 +11,17 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as child; child.serve()"
 OVERRUN = b"Timeout ("  # how faulthandler begins its report
 PR_SET_PDEATHSIG = 1  # from Linux's prctl.h
-
-Result = TypeVar("Result")
 
 
 class Aborted(Exception):
     """The process ended with no result. The message says why."""
 
 
-def isolated(work: Callable[[], Result], seconds: float, max_bytes: int | None = None) -> Result:
+def isolated[Result](work: Callable[[], Result], seconds: float, max_bytes: int | None = None) -> Result:
     """Returns or raises as `work` does, which must be picklable. Only Linux holds it to `max_bytes` of memory."""
     try:
         done = subprocess.run(

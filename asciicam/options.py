@@ -1,14 +1,14 @@
 """The choices and limits that the command line and the library share. Imports no library."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-# Each is a file in render/styles. The viewer goes through them in order.
-StyleName: TypeAlias = Literal["lines", "glow", "comic", "shaded", "painted"]
-Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
-Background: TypeAlias = Literal["dark", "light"]
-Device: TypeAlias = Literal["auto", "cpu", "gpu"]
-Edges: TypeAlias = Literal["learned", "canny"]
-Rgb: TypeAlias = tuple[int, int, int]
+# Plain aliases, whose values `get_args` lists. Each style is a file in render/styles, and the viewer keeps this order.
+StyleName = Literal["lines", "glow", "comic", "shaded", "painted"]
+Depth = Literal["truecolor", "256", "16", "none"]
+Background = Literal["dark", "light"]
+Device = Literal["auto", "cpu", "gpu"]
+Edges = Literal["learned", "canny"]
+type Rgb = tuple[int, int, int]
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
 NAME_FIELD = "{name}"  # in an output's path, it stands for the input's name
@@ -36,7 +36,7 @@ class Percent(NamedTuple):
     value: float
 
 
-Position: TypeAlias = float | Percent  # in seconds, unless it says so
+type Position = float | Percent  # in seconds, unless it says so
 
 
 def clock_seconds(text: str) -> float:

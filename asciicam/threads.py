@@ -5,12 +5,9 @@ import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
 from contextlib import closing, suppress
-from typing import TypeVar
 
 WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait, and is noticed only after it
 JOIN_SECONDS = 0.25  # enough to finish a frame; a thread that is stuck in a camera or a stream ends when it wakes
-
-Result = TypeVar("Result")
 
 
 def spawn(work: Callable[[], object], name: str) -> threading.Thread:
@@ -19,7 +16,7 @@ def spawn(work: Callable[[], object], name: str) -> threading.Thread:
     return thread
 
 
-def in_background(work: Callable[[], Result], name: str, here: bool = False) -> Future[Result]:
+def in_background[Result](work: Callable[[], Result], name: str, here: bool = False) -> Future[Result]:
     """With `here`, the work is done on this thread after all."""
     outcome: Future[Result] = Future()
 
@@ -36,13 +33,13 @@ def in_background(work: Callable[[], Result], name: str, here: bool = False) -> 
     return outcome
 
 
-def awaited(outcome: Future[Result]) -> Result:
+def awaited[Result](outcome: Future[Result]) -> Result:
     while not wait([outcome], WAKE_SECONDS).done:
         pass
     return outcome.result()
 
 
-def read_ahead(items: Generator[Result, None, None], depth: int) -> Generator[Result, None, None]:
+def read_ahead[Result](items: Generator[Result], depth: int) -> Generator[Result]:
     """The same items and error, read on another thread, so that Ctrl-C works while they block.
 
     Up to `depth` of them wait to be taken.

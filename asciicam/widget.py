@@ -54,11 +54,11 @@ class AsciiVideo(Widget):
     class Failed(Message):
         """The source or the model cannot be used. The widget shows why, in place of the picture."""
 
-        video: "AsciiVideo"
+        video: AsciiVideo
         error: AsciicamError
 
         @property
-        def control(self) -> "AsciiVideo":
+        def control(self) -> AsciiVideo:
             return self.video
 
     class Changed(Message, bubble=False):

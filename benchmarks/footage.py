@@ -67,7 +67,7 @@ class Footage:
             return
         photo = data.coffee()
         for phase in np.linspace(0, 2 * np.pi, 240, endpoint=False):
-            view = cv2.getRotationMatrix2D((300, 200), 12 * np.sin(phase), 2.8 + 0.5 * np.cos(2 * phase))
+            view: Array = cv2.getRotationMatrix2D((300, 200), 12 * np.sin(phase), 2.8 + 0.5 * np.cos(2 * phase))
             view[:, 2] += (340 + 150 * np.sin(3 * phase), 160)
             yield cv2.warpAffine(photo, view, (1280, 720), borderMode=cv2.BORDER_REFLECT)
 
@@ -78,7 +78,7 @@ class Footage:
                     codec, rate, {"preset": "veryfast", "crf": "20"} if codec == "libx264" else {}
                 )
                 assert isinstance(stream, av.VideoStream)
-                stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+                stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = *size, "yuv420p"
                 for frame in frames:
                     output.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
                 output.mux(stream.encode())

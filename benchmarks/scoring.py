@@ -70,7 +70,7 @@ def flicker(frames: list[TextFrame], cells: Array | bool = True) -> float:
     """The share of the inked ones among those cells whose glyph changes from one frame to the next."""
     glyphs = np.array([frame.glyphs for frame in frames])
     inked = cells & ((glyphs[1:] != SPACE) | (glyphs[:-1] != SPACE))
-    return float((inked & (glyphs[1:] != glyphs[:-1])).sum() / max(1, inked.sum()))
+    return float((inked & (glyphs[1:] != glyphs[:-1])).sum() / max(1, int(inked.sum())))
 
 
 def _crest_directions(plane: Array) -> Array:
@@ -83,7 +83,8 @@ def _crest_directions(plane: Array) -> Array:
     y, x = np.indices(soft.shape, np.float32)
     ahead = cv2.remap(soft, x + np.cos(across), y + np.sin(across), cv2.INTER_LINEAR)
     behind = cv2.remap(soft, x - np.cos(across), y - np.sin(across), cv2.INTER_LINEAR)
-    return np.where((soft > FAINTEST_STROKE) & (soft > ahead) & (soft >= behind), across, np.nan)
+    crests: Array = np.where((soft > FAINTEST_STROKE) & (soft > ahead) & (soft >= behind), across, np.nan)
+    return crests
 
 
 def _with_a_partner(these: Array, those: Array) -> tuple[int, int]:

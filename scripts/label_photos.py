@@ -107,7 +107,7 @@ class Segmenter:
 
 def overlap(first: Mask, second: Mask) -> float:
     one, other = first.logits > 0, second.logits > 0
-    return float((one & other).sum() / max(1, (one | other).sum()))
+    return float((one & other).sum() / max(1, int((one | other).sum())))
 
 
 def outlines(photo: Array, masks: list[Mask]) -> Array:

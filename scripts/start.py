@@ -7,11 +7,9 @@ from __future__ import annotations
 
 import os
 import platform
-import re
 import signal
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -19,26 +17,18 @@ PROJECT = ROOT / "pyproject.toml"
 PINS = ROOT / "constraints.txt"
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
-NEWEST_ON_INTEL_MAC = 13  # ONNX Runtime's last release for them has no wheel for a later Python
-
-
-def supported_minors(intel_mac: bool) -> range:
-    """The versions of Python 3 that asciicam runs on."""
-    stated = re.search(r'requires-python = ">=3\.(\d+),<3\.(\d+)"', PROJECT.read_text())
-    assert stated
-    return range(int(stated[1]), NEWEST_ON_INTEL_MAC + 1 if intel_mac else int(stated[2]))
+VERSION = (ROOT / ".python-version").read_text().strip()
+LAUNCHERS = [sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"]
 
 
 def ensure_venv() -> None:
     """One that works is kept, whichever Python runs this. None is made with a Python that cannot work."""
-    minors = supported_minors(sys.platform == "darwin" and platform.machine() == "x86_64")
-    if _venv_minor() in minors:
+    if _suits([str(BIN / "python")]):
         return
-    if sys.version_info[1] not in minors:
-        example = f"py -3.{minors[-1]} scripts/start.py" if os.name == "nt" else f"make run PYTHON=python3.{minors[-1]}"
-        needed = f"Python 3.{minors[0]} to 3.{minors[-1]}"
-        sys.exit(f"asciicam needs {needed}, not {platform.python_version()}; install one, and use `{example}`")
-    venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
+    python = next(filter(_suits, LAUNCHERS), None)
+    if python is None:
+        sys.exit(f"asciicam needs Python {VERSION}, not {platform.python_version()}; install it, and try again")
+    subprocess.check_call([*python, "-m", "venv", "--clear", str(VENV)])
 
 
 def install(extras: list[str]) -> None:
@@ -63,11 +53,12 @@ def main(arguments: list[str]) -> int:
     return subprocess.call([str(BIN / "asciicam"), *(arguments or ["--demo"])])
 
 
-def _venv_minor() -> int | None:
+def _suits(python: list[str]) -> bool:
     try:
-        return int(subprocess.check_output([str(BIN / "python"), "-c", "import sys; print(sys.version_info[1])"]))
-    except (OSError, subprocess.CalledProcessError):
-        return None
+        answer = subprocess.run([*python, "--version"], capture_output=True, text=True, cwd=ROOT)
+    except OSError:
+        return False
+    return answer.stdout.startswith(f"Python {VERSION}.")
 
 
 def _python(*arguments: str) -> None:

@@ -5,18 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import TypeVar
 
 import cv2
 from rich.console import Console
 from rich.progress import track
 from threadpoolctl import threadpool_limits
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
-
-def on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
+def on_all_cores[Job, Result](work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
     """Results in the order of the jobs. Only a few wait at a time, so memory stays flat."""
     cores = os.cpu_count() or 1
     with ProcessPoolExecutor(cores, get_context("spawn"), _keep_to_one_core) as pool:

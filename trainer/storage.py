@@ -50,7 +50,7 @@ def reading(path: Path) -> Iterator[None]:
     """Whatever goes wrong inside is damage to that file or folder."""
     try:
         yield
-    except (AsciicamError, ModuleNotFoundError, PermissionError):
+    except AsciicamError, ModuleNotFoundError, PermissionError:
         raise
     except Exception as error:  # JSON, numpy, zipfile, HDF5 and Keras each have their own kinds
         cause = " ".join(str(error).split())[:120]

@@ -7,7 +7,7 @@ import traceback
 from importlib import import_module
 from typing import NoReturn
 
-from asciicam.cli import tuning
+from asciicam.cli import quiet, tuning
 from asciicam.cli.parsing import parse
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, UsageError, redact, report
 from asciicam.signals import exit_status
@@ -58,11 +58,5 @@ def _report_unexpected(error: Exception) -> None:
 
 def _keep_native_messages_out() -> int:
     """Point descriptors 1 and 2, where native libraries print, at nothing. Returns the real output."""
-    nothing = os.open(os.devnull, os.O_WRONLY)
-    sys.stderr = open(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace")  # noqa: SIM115
-    os.dup2(nothing, 2)
-    if os.name == "nt":
-        return 1  # a console tells its size only there
-    output = os.dup(1)
-    os.dup2(nothing, 1)
-    return output
+    quiet.silence_native_errors()
+    return 1 if os.name == "nt" else quiet.silence(1)  # a console on Windows tells its size only there

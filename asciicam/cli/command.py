@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from asciicam.options import FULL_VOLUME, PRINTABLE, Background, Depth, Device, Edges, Position, StyleName
 from asciicam.sources.inputs import Input
 
-Mode: TypeAlias = Literal["info", "prompt", "save", "viewer", "call", "stream"]  # each is a file in `modes`
+type Mode = Literal["info", "prompt", "save", "viewer", "call", "stream"]  # each is a file in `modes`
 
 
 @dataclass(frozen=True)

@@ -43,10 +43,7 @@ def parse(arguments: list[str]) -> Command:
 
 
 def _values(parser: Parser, arguments: list[str]) -> dict[str, Any]:
-    # Sources may stand among the options, but argparse then loses track of `--` before Python 3.12.7.
-    cut = arguments.index("--") if "--" in arguments else len(arguments)
-    values = vars(parser.parse_intermixed_args(arguments[:cut]))
-    return values | {"sources": values.get("sources", []) + arguments[cut + 1 :]}
+    return {"sources": []} | vars(parser.parse_intermixed_args(arguments))
 
 
 def _inputs(values: dict[str, Any]) -> tuple[list[Input], list[Path]]:

@@ -5,7 +5,6 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from asciicam import options
 from asciicam.outputs.formats import format_of
@@ -13,10 +12,8 @@ from asciicam.outputs.formats import format_of
 MAX_TRACK = 999
 MAX_CAMERA = 999
 
-Number = TypeVar("Number", int, float)
 
-
-def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callable[[str], Number]:
+def within[Number: (int, float)](kind: Callable[[str], Number], least: Number, most: Number) -> Callable[[str], Number]:
     def convert(text: str) -> Number:
         with suppress(ValueError):
             if least <= (number := kind(text)) <= most:

@@ -9,7 +9,6 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeAlias
 
 from asciicam.convert.pool import Pending, Pool
 from asciicam.convert.timeline import End, Excerpt, Shot, common_end, timeline
@@ -21,7 +20,7 @@ from asciicam.sources.inputs import File
 from asciicam.sources.source import MAX_WAITING_SOUND, TICK, Sound, Source
 from asciicam.threads import read_ahead
 
-JobProgress: TypeAlias = Callable[[float | None], None]  # hears the share done, or None if that is unknown
+type JobProgress = Callable[[float | None], None]  # hears the share done, or None if that is unknown
 
 FRAMES_PER_THREAD = 2  # begun ahead, so that no thread waits while one is written
 SOUNDS_PER_FRAME = 2  # they wait in the same queue
@@ -72,7 +71,7 @@ class Conversion:
         with self.uninterrupted():
             self._write_sounds(before=math.inf)
 
-    def _begun(self, pool: Pool) -> Generator[Pending | Sound | End, None, None]:
+    def _begun(self, pool: Pool) -> Generator[Pending | Sound | End]:
         # A slow network uses every core by itself, and must say how far it has come.
         several = not self.renderer.slow and self.excerpt.frames != 1 and not self.source.still
         items = pool.begin(timeline(self.source, self.excerpt, self.sound), several)
@@ -139,5 +138,5 @@ def check_not_read(output: File, source: Source, renderer: Renderer, *others: Pa
 def _status(file: File) -> os.stat_result | None:
     try:
         return os.stat(file)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

@@ -35,7 +35,7 @@ class Pending(NamedTuple):
 class Place:
     """A frame's place in the queue. It goes through each step only after the frame ahead of it."""
 
-    def __init__(self, ahead: "Place | None") -> None:
+    def __init__(self, ahead: Place | None) -> None:
         self._ahead = ahead
         self._moved = threading.Condition()
         self._steps: set[str] = set()
@@ -78,7 +78,7 @@ class Pool(Closable):
         self._closed = True
         self._executor.shutdown()
 
-    def begin(self, items: Shots, worthwhile: bool) -> Generator[Pending | Sound | End, None, None]:
+    def begin(self, items: Shots, worthwhile: bool) -> Generator[Pending | Sound | End]:
         """Sets about each shot as it passes, if that is `worthwhile`. Otherwise it is drawn when it is asked for."""
         place = None
         with closing(items):

@@ -32,7 +32,7 @@ class Poster(Source):
         yield self.frame
 
 
-def _candidates(source: Source) -> Generator[Frame, None, None]:
+def _candidates(source: Source) -> Generator[Frame]:
     if source.seekable and source.duration:
         reads = [(share * source.duration, 0.0) for share in PLACES]
     else:

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from asciicam.outputs.formats import check_fps
 from asciicam.sources.source import MAX_WAITING_SOUND, SOUND_LEAD, TICK, Frame, Sound, Source, in_step
@@ -52,7 +52,7 @@ class Shot(Frame):
     caption: str = ""
     repeat: bool = False  # it has the picture of the one before
 
-    def at(self, time: float, duration: float) -> "Shot":
+    def at(self, time: float, duration: float) -> Shot:
         return replace(self, time=time, duration=duration, source_time=self.source_time + time - self.time)
 
 
@@ -62,7 +62,7 @@ class End(NamedTuple):
     time: float
 
 
-Shots: TypeAlias = Generator[Shot | Sound | End, None, None]
+type Shots = Generator[Shot | Sound | End]
 
 
 def timeline(source: Source, excerpt: Excerpt, sound: bool) -> Shots:
@@ -148,7 +148,7 @@ def captioned(items: Shots, subtitles: Subtitles, repeats: bool) -> Shots:
             yield item
 
 
-def _with_waits(items: Shots) -> Generator[tuple[float, Shot | Sound | End], None, None]:
+def _with_waits(items: Shots) -> Generator[tuple[float, Shot | Sound | End]]:
     """Each item after the time until which the last picture is then sure to stay."""
     with closing(items):
         for item in items:

@@ -4,20 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Generic, Self
+from typing import Any, BinaryIO, Self
 
 from asciicam.errors import Notify
 from asciicam.render.text.frame import TextFrame
 from asciicam.sources.source import Sound
-
-if TYPE_CHECKING:
-    from typing_extensions import TypeVar
-
-    Payload = TypeVar("Payload", default=Any)
-else:
-    from typing import TypeVar
-
-    Payload = TypeVar("Payload")
 
 
 class Destination(ABC):
@@ -30,7 +21,7 @@ class Destination(ABC):
         `opening` is then written over the file's first bytes, for a format that states its length there.
         """
 
-    def rewrite(self, convert: Callable[[BinaryIO, BinaryIO], None]) -> None:  # noqa: B027
+    def rewrite(self, convert: Callable[[BinaryIO, BinaryIO], None]) -> None:
         """Let `convert` copy the finished file into a better form. What has gone down a pipe stays as it is."""
 
 
@@ -51,7 +42,7 @@ class FileOptions:
         return self
 
 
-class Writer(ABC, Generic[Payload]):
+class Writer[Payload = Any](ABC):
     """Writes frames so that the file plays at any moment. Its `with` block completes the file, unless a write failed.
 
     Times are seconds from the file's start, and increase.

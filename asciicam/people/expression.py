@@ -157,7 +157,7 @@ def read_face(points: Array, upright: Array, pixels: Array, before: Face | None,
         usual.beard,
     )
     earlier = before.expression if before else [None] * len(SCALES)
-    expression = Expression(*map(Scale.grade, SCALES, measures, earlier))
+    expression = Expression(*map(Scale.grade, SCALES, measures, earlier, strict=True))
     return Face(points, expression, skin.highlights, usual)
 
 

@@ -50,7 +50,7 @@ class Square(NamedTuple):
         turn = np.array([(cos, -sin), (sin, cos)]) * self.side / pixels
         return np.column_stack([turn, self.centre - turn @ (pixels / 2, pixels / 2)])
 
-    def is_near(self, other: "Square") -> bool:
+    def is_near(self, other: Square) -> bool:
         moved = max(math.dist(self.centre, other.centre), abs(self.side - other.side))
         return moved < SLACK * self.side and abs(self.angle - other.angle) < 2 * SLACK
 
@@ -149,7 +149,7 @@ def _tiles(area: Array) -> list[Square]:
     size = area[1] - area[0]
     side = TILE_SIDE * size.min()
     counts = np.minimum(np.ceil((size - side) / (TILE_STEP * side)).astype(int) + 1, MAX_TILES_ALONG)
-    across, down = map(np.linspace, area[0] + side / 2, area[1] - side / 2, counts)
+    across, down = map(np.linspace, area[0] + side / 2, area[1] - side / 2, counts, strict=True)
     whole = Square(area.mean(axis=0), size.max())
     return [whole, *(Square(np.array([x, y]), side) for y, x in itertools.product(down, across))]
 

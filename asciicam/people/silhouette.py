@@ -134,7 +134,8 @@ class Silhouette:
             kept[label] = 255 * (is_hand or has_turned or np.mean(unlike_room[patch]) > NEWCOMER)
         if not kept.any():
             self._area_with_face = np.inf
-        return kept.take(np.asarray(labels, np.int32))
+        parts: Array = kept.take(np.asarray(labels, np.int32))
+        return parts
 
 
 def _is_within_reach(stats: Array, face: Array) -> bool:

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import TypeAlias
 
 from asciicam.errors import Notify
 from asciicam.options import FULL_VOLUME, Position
@@ -18,7 +17,7 @@ from asciicam.playback.worker import RenderWorker
 from asciicam.sources.source import Frame, Items, Sound, Source
 from asciicam.threads import spawn
 
-SoundSink: TypeAlias = Callable[[Sound, int], None]  # called on the transport's thread, with the generation
+type SoundSink = Callable[[Sound, int], None]  # called on the transport's thread, with the generation
 
 HELD_SECONDS = 0.5  # a frame that has been on show for longer is a picture that stands still
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from asciicam.arrays import Array
 from asciicam.inference.batches import Progress
@@ -26,9 +26,9 @@ class Task:
     wanted_cols: int  # whether or not they fit
     viewport: Viewport
     afresh: bool  # it is to owe nothing to the frames before
-    people: "People | None"  # if the renderer watches for them; the viewport then frames any that it follows
+    people: People | None  # if the renderer watches for them; the viewport then frames any that it follows
 
-    def showing(self, people: "People", viewport: Viewport) -> "Task":
+    def showing(self, people: People, viewport: Viewport) -> Task:
         return replace(self, people=people, viewport=viewport)
 
     @property
@@ -39,7 +39,7 @@ class Task:
     def framing(self) -> Framing:
         return self.viewport.framing(self.renderer, self.frame.image.size)
 
-    def continues(self, other: "Task") -> bool:
+    def continues(self, other: Task) -> bool:
         """Whether only the frame differs."""
         return (self.generation, self.renderer, self.viewport) == (other.generation, other.renderer, other.viewport)
 
@@ -58,7 +58,7 @@ class Rendered(Task):
     redraw: bool  # the same frame as last time
 
 
-Draw: TypeAlias = Callable[[Task, Progress], TextFrame]
+type Draw = Callable[[Task, Progress], TextFrame]
 
 
 def draw_as_asked(task: Task, progress: Progress) -> TextFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -22,10 +22,9 @@ if TYPE_CHECKING:
 BESIDE = np.ones((1, 3), np.uint8)
 DARKEST_OPAQUE = 64  # nothing opaque is as empty as a transparent ground, so that a black drawing shows on black
 
-Layers = TypeVar("Layers", Prepared, Choices)
 
 # `with turn(step):` begins once the frame before is through that step, or has skipped it and finished.
-Turn: TypeAlias = Callable[[str], AbstractContextManager[object]]
+type Turn = Callable[[str], AbstractContextManager[object]]
 
 alone: Turn = nullcontext  # for one frame at a time
 
@@ -48,7 +47,7 @@ class Drawing:
         self._cells: Cells | None = None
         self._features: object = []  # of the faces that those show
 
-    def draw(self, planes: Planes, faces: Sequence["Face"], progress: Progress, turn: Turn) -> Cells:
+    def draw(self, planes: Planes, faces: Sequence[Face], progress: Progress, turn: Turn) -> Cells:
         with turn("hold"):
             held = self._hold(planes, faces)
         cells = self._drawn(*held, progress, turn) if held else None
@@ -58,7 +57,7 @@ class Drawing:
             assert self._cells
             return self._cells
 
-    def _hold(self, planes: Planes, faces: Sequence["Face"]) -> tuple[Held, Lighting, bool] | None:
+    def _hold(self, planes: Planes, faces: Sequence[Face]) -> tuple[Held, Lighting, bool] | None:
         """The held picture, its lighting, and whether that has changed. None if all is as it was."""
         alpha = planes.alpha if planes.alpha is not None and planes.alpha.min() < 255 else None
         luma, between_bars = self._ink_amount(planes.luma, alpha)
@@ -109,7 +108,7 @@ class Drawing:
         return cells
 
 
-def _merged(new: Layers, old: Layers | None, cells: Array | None) -> Layers:
+def _merged[Layers: (Prepared, Choices)](new: Layers, old: Layers | None, cells: Array | None) -> Layers:
     """The new in those cells, and the old elsewhere."""
     if old is None or cells is None:
         return new

@@ -103,7 +103,7 @@ def _levels(picture: Image.Image) -> Array:
     levels = np.asarray(picture)
     try:
         gap = float(getattr(picture, "tag_v2", {})[GDAL_NODATA])
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return levels
     return np.where(levels == gap, np.nan, levels)
 
@@ -130,7 +130,7 @@ def _in_srgb(picture: Image.Image, profile: object) -> Image.Image:
 
 
 @lru_cache(maxsize=4)
-def _transform(profile: bytes, mode: str) -> "ImageCmsTransform | None":
+def _transform(profile: bytes, mode: str) -> ImageCmsTransform | None:
     """None if the profile is broken, is for other channels, or is sRGB under one of its many names."""
     from PIL import ImageCms
 
@@ -140,7 +140,7 @@ def _transform(profile: bytes, mode: str) -> "ImageCmsTransform | None":
         transform = ImageCms.buildTransform(
             own, ImageCms.createProfile("sRGB"), mode, "RGB", flags=ImageCms.Flags.NOCACHE
         )
-    except (OSError, ImageCms.PyCMSError):
+    except OSError, ImageCms.PyCMSError:
         return None
     levels = random.Random(0).randbytes(PROFILE_SAMPLES * len(mode))
     sample = Image.frombytes(mode, (PROFILE_SAMPLES, 1), levels)

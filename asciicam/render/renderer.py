@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ from asciicam.render import catalogue, styles
 from asciicam.render.drawing import Drawing, Turn, alone
 from asciicam.render.networks.network import Network
 from asciicam.render.settings import Settings
-from asciicam.render.styles.style import Loaded, Prepared, Style
+from asciicam.render.styles.style import Prepared, Style
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.text.frame import TextFrame
 from asciicam.render.viewport import Crop, Viewport
@@ -40,7 +40,7 @@ class PillowImage(Protocol):
     def getexif(self) -> Any: ...
 
 
-Picture: TypeAlias = Image | HasImage | PillowImage | ArrayLike
+type Picture = Image | HasImage | PillowImage | ArrayLike
 
 
 @dataclass
@@ -50,7 +50,7 @@ class _Memory:
     drawing: Drawing | None = None
     layout: object = None  # the sizes that it works at
     viewport: Viewport | None = None
-    subject: "Subject | None" = None
+    subject: Subject | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ class Renderer(Settings):
         progress: Progress = unheard,
         turn: Turn = alone,
         viewport: Viewport | None = None,
-        people: "People | None" = None,
+        people: People | None = None,
     ) -> TextFrame:
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done.
 
@@ -126,7 +126,7 @@ class Renderer(Settings):
         if self._memory.subject:
             self._memory.subject.reset()
 
-    def draws_like(self, other: "Renderer") -> bool:
+    def draws_like(self, other: Renderer) -> bool:
         """Whether all their settings are the same."""
         return all(getattr(self, each.name) == getattr(other, each.name) for each in fields(Settings))
 
@@ -179,13 +179,13 @@ class Renderer(Settings):
     def _asked_for(self) -> Network | None:
         return catalogue.first_from(os.fspath(self.model), self.loaded_style.networks)
 
-    def _subject(self) -> "Subject":
+    def _subject(self) -> Subject:
         from asciicam.render.subject import Subject
 
         self._memory.subject = self._memory.subject or Subject()
         return self._memory.subject
 
-    def _load(self, kind: type[Loaded], *roles: str) -> Loaded:
+    def _load[Loaded: Network](self, kind: type[Loaded], *roles: str) -> Loaded:
         network = catalogue.load(os.fspath(self.model), roles, self.device)
         assert isinstance(network, kind)
         return network

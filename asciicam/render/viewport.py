@@ -1,7 +1,7 @@
 """Which part of a picture is drawn, and on how many cells."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 from asciicam import options
 from asciicam.arrays import Size
@@ -9,7 +9,7 @@ from asciicam.errors import AsciicamError
 from asciicam.image import WHOLE, Window
 from asciicam.render.settings import Settings, check_range
 
-Crop: TypeAlias = tuple[int, int, int, int]  # width, height, left and top, in pixels of the picture as shown
+type Crop = tuple[int, int, int, int]  # width, height, left and top, in pixels of the picture as shown
 
 ROUNDS_DOWN = 0.499  # of a row: a picture may be this much taller than its box, and still fit once rounded
 

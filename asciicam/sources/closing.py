@@ -3,13 +3,12 @@
 import threading
 from abc import abstractmethod
 from collections.abc import Callable, Generator
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from asciicam.errors import AsciicamError, Notify
 from asciicam.sources.source import Items, Source
 
-Item = TypeVar("Item")
-Read: TypeAlias = Generator[Item, None, None]
+type Read[Item] = Generator[Item]
 
 
 class Reads:
@@ -23,7 +22,7 @@ class Reads:
         self._lock = threading.RLock()  # the garbage collector may end a forgotten read at any point
         self._busy: dict[Read[Any], bool] = {}  # every read, and whether it is at work on an item
 
-    def track(self, items: Read[Item]) -> Read[Item]:
+    def track[Item](self, items: Read[Item]) -> Read[Item]:
         """The same items, until the source is closed."""
         if self.closed:
             raise AsciicamError(f"{self._name} is closed; open it again")

@@ -6,10 +6,8 @@ import re
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def decoded(data: bytes, errors: str | None = None) -> str:
-    """In whatever encoding it seems to be. Given `errors`, it is `unicode_text`, which guesses nothing."""
-    if errors:
-        return unicode_text(data, errors)
+def decoded(data: bytes) -> str:
+    """In whatever encoding it seems to be."""
     from chardet import EncodingEra, detect
 
     eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC | EncodingEra.DOS

@@ -6,13 +6,13 @@ import stat
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 from urllib.parse import unquote
 
 from asciicam.errors import AsciicamError, redact, safe_to_show, shown_url
 
-PathOrUrl: TypeAlias = str | os.PathLike[str]
-File: TypeAlias = Path | int  # or its descriptor
+type PathOrUrl = str | os.PathLike[str]
+type File = Path | int  # or its descriptor
 
 URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 MAX_URL_STEM = 60  # characters, each of up to four of a name's 255 bytes

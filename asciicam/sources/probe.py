@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from asciicam.errors import AsciicamError
 from asciicam.sources import layouts
@@ -10,10 +10,10 @@ from asciicam.sources.encoding import unicode_text
 from asciicam.sources.io.content import Content
 
 # The formats of pictures are named as Pillow names its plugins. Whatever has no name here is for FFmpeg to try.
-PictureKind: TypeAlias = Literal[
+type PictureKind = Literal[
     "Avif", "Bmp", "Gif", "Heif", "Ico", "Jpeg", "Jpeg2K", "Png", "Ppm", "Psd", "Qoi", "Tga", "Tiff", "WebP"
 ]
-Kind: TypeAlias = PictureKind | Literal["svg", "still", "playlist", "multipart", "sequence", "vob", "video"]
+type Kind = PictureKind | Literal["svg", "still", "playlist", "multipart", "sequence", "vob", "video"]
 MOVING: tuple[Kind, ...] = ("playlist", "multipart", "sequence", "vob", "video")
 FOR_FFMPEG: tuple[Kind, ...] = (*MOVING, "still")
 

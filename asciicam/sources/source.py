@@ -9,7 +9,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TypeAlias, TypeVar
 
 from asciicam.arrays import Array, Size
 from asciicam.closable import Closable
@@ -43,7 +42,7 @@ class Sound:
     def end(self) -> float:
         return self.time + len(self.samples) / SAMPLE_RATE
 
-    def until(self, stop: float) -> "Sound":
+    def until(self, stop: float) -> Sound:
         """Cut short if it goes on after that time, but never empty."""
         if self.end <= stop:
             return self
@@ -51,7 +50,7 @@ class Sound:
         return Sound(self.samples[:count], self.time)
 
 
-Items: TypeAlias = Generator[Frame | Sound, None, None]
+type Items = Generator[Frame | Sound]
 
 
 class Source(Closable):
@@ -109,10 +108,7 @@ class Source(Closable):
         """
 
 
-Item = TypeVar("Item", bound=Frame | Sound)
-
-
-def from_time(items: Iterable[Item], start: float) -> Generator[Item, None, None]:
+def from_time[Item: Frame | Sound](items: Iterable[Item], start: float) -> Generator[Item]:
     """Skip to the frame that is on show at `start`."""
     remaining = iter(items)
     showing = None

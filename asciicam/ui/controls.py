@@ -1,7 +1,7 @@
 """What the keys and the terminal do that is more than one call to the player. No Textual here."""
 
 from collections.abc import Sequence
-from typing import TypeVar, get_args
+from typing import get_args
 
 from asciicam.errors import Notify
 from asciicam.options import (
@@ -30,8 +30,6 @@ MIN_STEP = 2
 
 PAGE_SECONDS = 60
 VOLUME_STEP = 10  # percent
-
-Choice = TypeVar("Choice")
 
 
 class Controls:
@@ -150,6 +148,6 @@ class Controls:
         self._say(f"volume {status.volume}%{', muted' if status.muted else ''}")
 
 
-def _after(current: Choice, choices: Sequence[Choice]) -> Choice:
+def _after[Choice](current: Choice, choices: Sequence[Choice]) -> Choice:
     """The first comes after the last."""
     return choices[(choices.index(current) + 1) % len(choices)]

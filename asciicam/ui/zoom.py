@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
 import numpy as np
 
@@ -21,7 +20,7 @@ PAGE_SHARE = 0.9  # a page leaves a little of the one before
 TOP = 0
 BOTTOM = 1
 
-Cell: TypeAlias = tuple[float, float]  # a column and a row, or so many of each
+type Cell = tuple[float, float]  # a column and a row, or so many of each
 
 
 class Zoom:

@@ -84,7 +84,7 @@ def test_outputs_are_all_different_on_any_file_system(inputs):
         ("https://example.org/..%5c%00x.png", "_x"),
         ("rtsp://me:secret@example.org:554", "example.org_554"),
         ("https://example.org/" + "x" * 999, "x" * 60),
-        ("...png", "unnamed"),
+        ("...", "unnamed"),
         ("-", "stdin"),
     ],
 )

@@ -124,7 +124,8 @@ def test_a_failed_movie_keeps_its_sound_and_is_not_locked(beeps, tmp_path, monke
 def test_a_movie_with_no_room_for_its_final_copy_is_still_complete(beeps, tmp_path, monkeypatch, capfd, name, room):
     class Cramped(io.FileIO):
         def write(self, data):
-            return no_room() if "partial-2" in str(self.name) and self.tell() >= room else super().write(data)
+            is_full = "partial-2" in str(self.name) and self.tell() + len(data) > room
+            return no_room() if is_full else super().write(data)
 
     monkeypatch.setattr(io, "FileIO", Cramped)
     save(beeps, tmp_path / name, Renderer(20))

@@ -1,4 +1,4 @@
-"""Setting up with a Python that asciicam does not run on."""
+"""Setting up, whichever Python runs the script."""
 
 import runpy
 import sys
@@ -7,14 +7,26 @@ import pytest
 
 from tests import ROOT
 
-SCRIPT = ROOT / "scripts" / "start.py"
+OTHER_PYTHON = [sys.executable, "-c", "print('Python 3.15.1')"]
 
 
-@pytest.mark.parametrize("minor", [9, 10, 15])
-def test_an_unsupported_python_gets_one_line_and_makes_no_venv(tmp_path, monkeypatch, minor):
-    ensure_venv = runpy.run_path(SCRIPT)["ensure_venv"]
-    ensure_venv.__globals__.update(VENV=tmp_path / ".venv", BIN=tmp_path / ".venv" / "bin")
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11 to 3\.1[34], not"):
-        patch.setattr(sys, "version_info", (3, minor, 0))
-        ensure_venv()
+@pytest.fixture
+def start(tmp_path):
+    names = runpy.run_path(ROOT / "scripts" / "start.py")["ensure_venv"].__globals__
+    names.update(VENV=tmp_path / ".venv", BIN=tmp_path / ".venv" / names["BIN"].name)
+    return names
+
+
+def test_without_a_suitable_python_there_is_one_line_and_no_venv(start, tmp_path):
+    start["LAUNCHERS"] = [OTHER_PYTHON, ["no-such-python"]]
+    with pytest.raises(SystemExit, match=r"needs Python 3\.14, not"):
+        start["ensure_venv"]()
     assert not any(tmp_path.iterdir())
+
+
+def test_the_first_suitable_python_makes_the_venv(start, monkeypatch):
+    commands = []
+    start["LAUNCHERS"] = [OTHER_PYTHON, ["no-such-python"], [sys.executable]]
+    monkeypatch.setattr("subprocess.check_call", commands.append)
+    start["ensure_venv"]()
+    assert commands == [[sys.executable, "-m", "venv", "--clear", str(start["VENV"])]]

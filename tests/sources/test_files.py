@@ -189,10 +189,10 @@ def with_streams(path, *streams):
         audio = output.add_stream("aac", 48000, layout="mono")
         videos = [output.add_stream(codec, 25, width=width, height=64) for codec, width, _ in streams]
         for video, (codec, _, cover) in zip(videos, streams, strict=True):
-            video.pix_fmt = "rgb24" if codec == "png" else "yuv420p"
+            video.cctx.pix_fmt = "rgb24" if codec == "png" else "yuv420p"
             video.disposition = av.stream.Disposition.attached_pic if cover else av.stream.Disposition.default
         for video in videos:
-            output.mux(video.encode(av.VideoFrame.from_ndarray(quadrants(video.width), "rgb24")) + video.encode())
+            output.mux(video.encode(av.VideoFrame.from_ndarray(quadrants(video.cctx.width), "rgb24")) + video.encode())
         silence = av.AudioFrame.from_ndarray(np.zeros((1, 4800), np.int16), "s16", "mono")
         silence.sample_rate = 48000
         output.mux(audio.encode(silence) + audio.encode())

@@ -54,7 +54,7 @@ def test_head_only_changes_the_dense_layers_alone(trainer):
     trainer(*HEAD_ONLY, "--training-size", 64, "--validation-size", 32, "--epochs", 2)
     run, shipped = Run.newest(), networks.inception((100, 100), 95)
     weights.take_over(shipped, run.settings)
-    same = list(map(np.array_equal, run.load_model().get_weights(), shipped.get_weights()))
+    same = list(map(np.array_equal, run.load_model().get_weights(), shipped.get_weights(), strict=True))
     assert all(same[:-4]) and not any(same[-4:]) and max(run.scores) > 0.5
     assert "as `train` reported" in trainer("evaluate")
 

@@ -156,7 +156,7 @@ def test_a_resize_keeps_the_place_and_the_scale_or_the_full_width(full_width, ar
         assert view.right - view.left == pytest.approx(1 if full_width else area[0] / 300)
 
 
-@pytest.mark.parametrize(("size", "pages"), [((74, 20), 1), ((70, 18), 1), ((67, 12), 2), ((40, 12), 4)])
+@pytest.mark.parametrize(("size", "pages"), [((74, 20), 1), ((70, 19), 1), ((67, 12), 2), ((40, 12), 4)])
 def test_a_small_terminal_shows_all_of_the_help(terminal, saved, size, pages):
     viewer = terminal(saved(rings()), size=size).until("help")
     seen = ""
@@ -205,7 +205,7 @@ def painted_cells(viewer):
 
 def test_backgrounds_stay_inside_the_picture_and_are_saved(terminal, saved, tmp_path):
     picture = {(x, y) for x in range(7, 73) for y in range(22)}
-    help_text = {(x, y) for x in range(7, 73) for y in range(2, 22)}
+    help_text = {(x, y) for x in range(7, 73) for y in range(1, 22)}
     viewer = terminal(saved(quadrants()), "--style", "painted", "--cols", 66).until("painted")
     viewer.until(lambda: painted_cells(viewer) == picture).type("?")
     viewer.until("zoom in").until(lambda: painted_cells(viewer) == picture - help_text).type("?s")

@@ -49,7 +49,7 @@ class Description:
     counts: dict[str, int] = field(default_factory=dict)  # what was used and what was skipped
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Description":
+    def from_record(cls, record: dict[str, Any]) -> Description:
         return replace(cls(**record), shape=tuple(record["shape"]))
 
 
@@ -60,24 +60,24 @@ class Dataset:
     training_size: int | None = None  # to train on only so many
 
     @classmethod
-    def open(cls, folder: Path) -> "Dataset":
+    def open(cls, folder: Path) -> Dataset:
         record = storage.read_record(folder / RECORD)
         with storage.reading(folder / RECORD):
             return cls(folder, Description.from_record(record))
 
     @classmethod
-    def all(cls) -> Iterator["Dataset"]:
+    def all(cls) -> Iterator[Dataset]:
         """Newest first."""
         return map(cls.open, storage.newest_first(RECORD))
 
     @classmethod
-    def newest(cls) -> "Dataset":
+    def newest(cls) -> Dataset:
         for dataset in cls.all():
             return dataset
         raise AsciicamError(f"no data set under {storage.RUNS}/: run `python -m trainer dataset` first")
 
     @classmethod
-    def write(cls, about: Description, parts: Iterable[Examples]) -> "Dataset":
+    def write(cls, about: Description, parts: Iterable[Examples]) -> Dataset:
         """Store a new data set. Its record is written last, so an interrupted one is never picked up."""
         folder = storage.new_folder(about.recipe)
         with ExitStack() as stack:

@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from asciicam.render.networks.tiles import Geometry
 NEIGHBOURS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
 SWEEPS = 4
 
-Limits: TypeAlias = tuple[Array | float, Array | float]  # the least and the most
+type Limits = tuple[Array | float, Array | float]  # the least and the most
 
 
 class Blur(NamedTuple):

@@ -77,7 +77,7 @@ def draw(path: Path, side: int, margin: int) -> Font | str:
     try:
         face = ImageFont.truetype(path, 100, layout_engine=ImageFont.Layout.BASIC)
         font = _draw_face(face, side, margin)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return "broken fonts"
     if font is None:
         return "fonts without Latin letters"

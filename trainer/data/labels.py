@@ -83,7 +83,8 @@ def _shading(style: str, fonts: tuple[Path, ...]) -> Teacher:
 
 
 def _target(shade: Array, white: float) -> Array:
-    return shade[None] / np.float32(255) * white
+    target: Array = shade[None] / np.float32(255) * white
+    return target
 
 
 def _variance_between_fonts(drawn: Array, blur: Blur) -> Array:

@@ -29,7 +29,7 @@ class OutlinedSet:
     about: Description
 
     @classmethod
-    def write(cls, about: Description, pictures: Iterable[Outlined]) -> "OutlinedSet":
+    def write(cls, about: Description, pictures: Iterable[Outlined]) -> OutlinedSet:
         """Store a new data set. Its record is written last, so an interrupted one is never picked up."""
         folder = storage.new_folder("outlined")
         index = []

@@ -48,7 +48,7 @@ class Run:
     history: list[dict[str, float]] = field(default_factory=list)
 
     @classmethod
-    def open(cls, folder: Path) -> "Run":
+    def open(cls, folder: Path) -> Run:
         record = storage.read_record(folder / RECORD)
         with storage.reading(folder / RECORD):
             record["settings"] = Settings(**record["settings"])
@@ -56,12 +56,12 @@ class Run:
             return cls(folder, **record)
 
     @classmethod
-    def newest(cls) -> "Run | None":
+    def newest(cls) -> Run | None:
         """The newest run that has weights to show."""
         return next((run for run in cls.all() if run.best_weights.exists()), None)
 
     @classmethod
-    def all(cls) -> list["Run"]:
+    def all(cls) -> list[Run]:
         return [cls.open(folder) for folder in storage.newest_first(RECORD)]
 
     @property
@@ -86,7 +86,7 @@ class Run:
         """The latest weights, with the optimiser's state."""
         return self.folder / f"step-{self.step}.weights.h5"
 
-    def load_model(self) -> "keras.Model":
+    def load_model(self) -> keras.Model:
         import keras
 
         if not self.best_weights.exists():

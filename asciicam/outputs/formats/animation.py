@@ -4,11 +4,10 @@ from abc import abstractmethod
 from typing import ClassVar
 
 from asciicam.outputs.formats.pixels import PixelWriter
-from asciicam.outputs.writer import Payload
 from asciicam.render.text.frame import TextFrame
 
 
-class AnimationWriter(PixelWriter[Payload]):
+class AnimationWriter[Payload](PixelWriter[Payload]):
     """A frame is written when the next arrives, since its delay comes first in the file."""
 
     CELL_WIDTH = 8  # these formats compress badly

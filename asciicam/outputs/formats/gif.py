@@ -101,7 +101,8 @@ class GifWriter(AnimationWriter[Paletted]):
         self._layout = layout
         self._glyphs = glyphs
         self._shades = shades
-        return np.concatenate([indices, fixed], axis=None).take(picture.pixels)
+        table: Array = np.concatenate([indices, fixed], axis=None)
+        return np.take(table, picture.pixels)
 
 
 def _differences(colours: Array, others: Array) -> Array:

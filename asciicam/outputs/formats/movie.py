@@ -171,6 +171,7 @@ class MovieWriter(PixelWriter[Array]):
             for packet in source.demux():
                 if packet.pts is None or failures:
                     break
+                assert packet.stream
                 if packet.stream.type == "audio":
                     packet.pts = packet.dts = packet.pts - self.PRIMING
                 packet.stream = tracks[packet.stream.index]

@@ -8,14 +8,14 @@ from asciicam.errors import AsciicamError
 from asciicam.outputs.raster import lettering
 from asciicam.outputs.raster.fonts import BUNDLED_FONT
 from asciicam.outputs.raster.raster import natural_size
-from asciicam.outputs.writer import Payload, Writer
+from asciicam.outputs.writer import Writer
 from asciicam.render.text.frame import TextFrame
 
 MAX_WIDTH = 16_382  # WebP's limit, made even, which is the lowest
 MAX_PIXELS = 8192 * 8192
 
 
-class PixelWriter(Writer[Payload]):
+class PixelWriter[Payload](Writer[Payload]):
     """The first frame sets the size. Later ones of another shape are fitted into it."""
 
     # Unless a height is asked for:

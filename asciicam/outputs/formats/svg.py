@@ -57,7 +57,9 @@ class _Document:
         yield "</g>"
         fonts = f"{OWN_FONT}, {FONTS}" if self._options.font else FONTS
         yield f'<g font-family="{fonts}" font-size="{self._em:.4g}">'
-        yield from map(self._row, range(rows), self._frame.text.translate(WITHOUT_SHAPES).splitlines(), inks)
+        yield from map(
+            self._row, range(rows), self._frame.text.translate(WITHOUT_SHAPES).splitlines(), inks, strict=False
+        )
         yield from self._caption()
         yield "</g>\n</svg>"
 
@@ -100,7 +102,7 @@ class _Document:
             yield self._rect((cols - cells) / 2 - 1, row, cells + 2, "000")
             place = f'x="{cols * CELL_WIDTH / 2:g}" y="{self._baseline(row):.6g}" textLength="{cells * CELL_WIDTH}"'
             look = 'text-anchor="middle" fill="#fff" style="unicode-bidi:plaintext"'
-            yield f'<text {place} {look}>{html.escape(line)}</text>'
+            yield f"<text {place} {look}>{html.escape(line)}</text>"
 
     def _rect(self, col: float, row: int, cols: int, colour: str) -> str:
         place = f'x="{col * CELL_WIDTH:g}" y="{row * self._row_height:g}"'

@@ -167,7 +167,8 @@ def _painted(weights: Array, inks: Array, grounds: Array) -> Array:
 def _weights(cell: Size, font: Path, characters: str) -> Array:
     """The atlas in 256ths, as (height, characters, width): one look-up then gives whole rows of pixels."""
     inks = atlas(cell, font, characters).swapaxes(0, 1)
-    return np.rint(inks * np.float32(256 / 255)).astype(np.uint16, order="C")
+    rows: Array = np.rint(inks * np.float32(256 / 255)).astype(np.uint16, order="C")
+    return rows
 
 
 def _drawn_size(frame: TextFrame, area: Size) -> Size:

@@ -3,7 +3,6 @@
 import ctypes
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import TypeAlias
 
 from asciicam.arrays import Array
 from asciicam.sources.source import SAMPLE_RATE
@@ -12,17 +11,17 @@ from asciicam.sources.source import SAMPLE_RATE
 PERIOD_SECONDS = 0.02
 PERIODS = 3
 
-Fill: TypeAlias = Callable[[int], Array]  # gives that many samples
+type Fill = Callable[[int], Array]  # gives that many samples
 # Inside its block a device calls `fill` from its own thread. It gives the seconds until those samples are heard,
 # and raises OSError if there is no device.
-OutputDevice: TypeAlias = Callable[[Fill], AbstractContextManager[float]]
+type OutputDevice = Callable[[Fill], AbstractContextManager[float]]
 
 
 @contextmanager
 def system_device(fill: Fill) -> Iterator[float]:
     import miniaudio
 
-    def feed() -> Generator[bytes, int, None]:
+    def feed() -> Generator[bytes, int]:
         count = yield b""
         while True:
             count = yield fill(count).tobytes()
@@ -50,7 +49,7 @@ def _alsa_silenced() -> Iterator[None]:
     """On this thread only. ALSA writes each device that it fails to open on standard error, over any interface."""
     try:
         set_handler = ctypes.CDLL("libasound.so.2").snd_lib_error_set_local
-    except (OSError, AttributeError):  # this system has no ALSA
+    except OSError, AttributeError:  # this system has no ALSA
         set_handler = None
     if set_handler is None:
         yield

@@ -53,7 +53,7 @@ class SoundQueue:
                 self._run = None
             return samples
 
-    def _start_run(self, due: float, rate: float) -> "_Run | None":
+    def _start_run(self, due: float, rate: float) -> _Run | None:
         """Line the queue up with the clock, to the sample. None if nothing is due yet."""
         while self._sounds and self._sounds[0].end <= due:
             self._sounds.popleft()

@@ -1,6 +1,7 @@
 """Sound made faster or slower at the same pitch."""
 
 import av
+import av.filter
 import numpy as np
 
 from asciicam.arrays import Array

@@ -53,7 +53,7 @@ class Metadata:
         return encode(self.style, characters=self.characters, cell=cell, margin=margin, tones=self.tones, **stencils)
 
     @classmethod
-    def decode(cls, entries: Entries) -> "Metadata":
+    def decode(cls, entries: Entries) -> Metadata:
         """Raises ValueError, with the reason, unless the entries describe a network that we can run."""
         style = role(entries)
         characters = _field(entries, "characters", str)
@@ -85,7 +85,7 @@ def _field(entries: Entries, name: str, kind: type) -> Any:
         raise ValueError(f"its metadata has no {PREFIX}{name}")
     try:
         value = json.loads(entries[PREFIX + name])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         value = None
     if not isinstance(value, kind):
         raise ValueError(f"its {PREFIX}{name} is not a JSON {kind.__name__}")

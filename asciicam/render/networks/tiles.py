@@ -45,7 +45,7 @@ class Geometry:
         return chosen.view(plane.dtype).reshape(-1, height, width)
 
     @cached_property
-    def core(self) -> "Geometry":
+    def core(self) -> Geometry:
         """The part of a tile that its own glyph may stand for: an underscore can, for a line just below the cell."""
         reach = max(1, self.cell[1] // UNDERSCORE_REACH)
         return Geometry(self.cell, (0, max(0, min(self.margin[1] - 1, reach))))

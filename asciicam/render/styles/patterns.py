@@ -1,6 +1,6 @@
 """A face's features as an ASCII artist would set them, at any width."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Row(NamedTuple):
@@ -16,8 +16,8 @@ class Row(NamedTuple):
         return self.left + self.filling * (spare // 2) + self.middle + self.filling * (spare - spare // 2) + self.right
 
 
-Pattern: TypeAlias = dict[int, Row]  # its rows, by how far each is below the feature's own
-Patterns: TypeAlias = list[Pattern]  # the first that fits and can be written is used
+type Pattern = dict[int, Row]  # its rows, by how far each is below the feature's own
+type Patterns = list[Pattern]  # the first that fits and can be written is used
 
 
 def _only(char: str) -> Row:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,12 +20,11 @@ from asciicam.render.text.cells import UNSEEN_IN_INK, Cells
 if TYPE_CHECKING:
     from asciicam.people.expression import Face
 
-Loaded = TypeVar("Loaded", bound=Network)
-Lighting: TypeAlias = tuple[float, ...]  # what a style has measured of the exposure
+type Lighting = tuple[float, ...]  # what a style has measured of the exposure
 
 
 class Loader(Protocol):
-    def __call__(self, kind: type[Loaded], *roles: str) -> Loaded:
+    def __call__[Loaded: Network](self, kind: type[Loaded], *roles: str) -> Loaded:
         """The chosen model's network for the first of those roles that it fills."""
 
 
@@ -39,7 +38,7 @@ class Held(NamedTuple):
     between_bars: Box | None
     changed: Array  # the cells that were taken in from this frame
     motion: float  # the share of cells that show something new in it
-    faces: Sequence["Face"] = ()  # that are followed, with their points in columns and rows
+    faces: Sequence[Face] = ()  # that are followed, with their points in columns and rows
 
 
 class Prepared(NamedTuple):
@@ -67,7 +66,7 @@ class Style(ABC):
     tones_in_colour = False  # its glyphs alone would lose part of the picture
 
     @classmethod
-    def suiting(cls, settings: Settings) -> "type[Style]":
+    def suiting(cls, settings: Settings) -> type[Style]:
         """Itself, or its variant for those settings."""
         return cls
 

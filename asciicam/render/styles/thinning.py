@@ -16,7 +16,8 @@ def edges(luma: Array, cell_width: int, detail: int) -> Array:
     blur = 2 * cell_width - 1
     smooth = cv2.GaussianBlur(luma, (blur, blur), 0)
     # Sobel gives four times the difference between a pixel's two neighbours, which the blur has made smaller.
-    per_level = 4 * np.sort(cv2.getGaussianKernel(blur, 0).ravel())[-2:].sum() * DETAIL_STEP**detail
+    middle, beside = cv2.getGaussianKernel(blur, 0).ravel().tolist()[blur // 2 :][:2]
+    per_level = 4 * (middle + beside) * DETAIL_STEP**detail
     return cv2.Canny(smooth, EDGE_CONTINUES * per_level, EDGE_STARTS * per_level, L2gradient=True)
 
 

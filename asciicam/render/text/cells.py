@@ -20,7 +20,7 @@ class Cells(NamedTuple):
     inks: Array | None = None
     backgrounds: Array | None = None
 
-    def settled(self, shown: "Cells", unseen_in_ink: int) -> "Cells":
+    def settled(self, shown: Cells, unseen_in_ink: int) -> Cells:
         """With the colours that are on show wherever the change is too small to see, so that it is not sent."""
         inks, backgrounds = self.inks, self.backgrounds
         if inks is not None and shown.inks is not None:
@@ -32,12 +32,12 @@ class Cells(NamedTuple):
             backgrounds = cv2.copyTo(shown.backgrounds, kept, backgrounds.copy())
         return Cells(self.glyphs, inks, backgrounds)
 
-    def within(self, kept: Array) -> "Cells":
+    def within(self, kept: Array) -> Cells:
         """Blank where that is false."""
         backgrounds = None if self.backgrounds is None else self.backgrounds * kept[..., None]
         return Cells(np.where(kept, self.glyphs, SPACE), self.inks, backgrounds)
 
-    def spaced(self, cols: int) -> "Cells":
+    def spaced(self, cols: int) -> Cells:
         """With a space after each character."""
 
         def doubled(plane: Array) -> Array:

@@ -102,19 +102,19 @@ class TextFrame:
         codes, places = np.unique(self.glyphs, return_inverse=True)
         return "".join(map(chr, codes.tolist())), places
 
-    def differs_from(self, other: "TextFrame") -> Array:
+    def differs_from(self, other: TextFrame) -> Array:
         """Which cells look different in a frame of the same size."""
         changed: Array = self.glyphs != other.glyphs
         changed |= _recoloured(self.shown_colours(), other.shown_colours()) & (self.glyphs != SPACE)
         changed |= _recoloured(self.shown_backgrounds(), other.shown_backgrounds())
         return changed
 
-    def map(self, change: Callable[[Array], Array]) -> "TextFrame":
+    def map(self, change: Callable[[Array], Array]) -> TextFrame:
         """With its glyphs and both its colours cut or moved alike."""
         colours, backgrounds = (None if cells is None else change(cells) for cells in (self.colours, self.backgrounds))
         return replace(self, glyphs=change(self.glyphs), colours=colours, backgrounds=backgrounds)
 
-    def trimmed(self) -> "TextFrame":
+    def trimmed(self) -> TextFrame:
         """Without blank margins or trailing spaces. A blank frame keeps one cell."""
         left, top, cols, rows = cv2.boundingRect(self.marked.view(np.uint8))
         cut = self.map(lambda cells: cells[top : top + max(rows, 1), left : left + max(cols, 1)].copy())
@@ -130,12 +130,12 @@ class TextFrame:
         written: Array = self.glyphs * before_a_mark
         return written
 
-    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> Iterator["RenderableType"]:
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
         from rich.text import Text
 
         yield Text.from_ansi(self.ansi().removesuffix("\n"), no_wrap=True, overflow="crop")
 
-    def __rich_measure__(self, console: "Console", options: "ConsoleOptions") -> "Measurement":
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         from rich.measure import Measurement
 
         return Measurement(self.size[0], self.size[0])

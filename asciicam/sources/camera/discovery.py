@@ -99,5 +99,5 @@ def _missing(number: int) -> str:
 def _ask(*command: str) -> str:
     try:
         return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=ASKING_SECONDS).stdout
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return ""

@@ -5,7 +5,7 @@ import ssl
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote, unquote_to_bytes, urljoin, urlsplit
 
 import requests
@@ -22,8 +22,6 @@ MAX_REDIRECTS = 10
 SKIP_BYTES = 1 << 20  # reading this much is quicker than asking anew
 CONTENT_RANGE = re.compile(r"bytes[ =](?P<first>\d+)-\d+/(?:(?P<total>\d+)|\*)")
 NETWORK_ERRORS = (OSError, ValueError, urllib3.exceptions.HTTPError)
-
-Result = TypeVar("Result")
 
 
 class Refused(Unavailable):
@@ -142,7 +140,7 @@ class Download(Content):
             self._response.close()
             self._response = None
 
-    def _retried(self, step: Callable[[], Result], resumable: bool) -> Result:
+    def _retried[Result](self, step: Callable[[], Result], resumable: bool) -> Result:
         left = retries.Retries(retries.DELAYS if self._route.has_served else retries.FIRST_DELAYS)
         while True:
             self._timeout = left.timeout

@@ -102,7 +102,7 @@ class PipeRoute(Route):
 
 
 class _FileContent(Content):
-    def __init__(self, file: io.FileIO, path: Path, name: str, shared: "threading.Lock | None") -> None:
+    def __init__(self, file: io.FileIO, path: Path, name: str, shared: threading.Lock | None) -> None:
         """`shared` guards a file that has other readers, and that its route closes."""
         self.name = name
         self.address = str(path)
@@ -115,7 +115,7 @@ class _FileContent(Content):
         with self._lock:
             try:
                 self._file.seek(position)
-            except (OSError, OverflowError):
+            except OSError, OverflowError:
                 return b""  # a damaged index points anywhere
             try:
                 return self._file.read(count)

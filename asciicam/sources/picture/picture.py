@@ -204,5 +204,5 @@ def _has_tiles(content: Content) -> bool:
 def _has_second_frame(picture: Image.Image) -> bool:
     try:
         return bool(getattr(picture, "is_animated", False))
-    except (OSError, IndexError, ValueError):
+    except OSError, IndexError, ValueError:
         return True  # one was begun; AnimationSource will say where it breaks off

@@ -4,7 +4,7 @@ import io
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import cv2
 from PIL import Image
@@ -20,7 +20,7 @@ from asciicam.sources.layouts import JPEG_START
 from asciicam.sources.picture.decode import Unidentified, all_bits, open_image, quietly, read_still
 from asciicam.sources.source import check_size
 
-Tags: TypeAlias = dict[int, Any]
+type Tags = dict[int, Any]
 
 BROKEN_TAGS = (SyntaxError, LookupError, TypeError, ValueError, OverflowError, OSError, struct.error)
 MAX_DIRECTORIES = 16

@@ -2,23 +2,25 @@
 
 import re
 import ssl
+import warnings
 from collections.abc import Mapping
 from contextlib import closing
 from http import HTTPStatus
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 from urllib.parse import urlsplit
-
-import yt_dlp
-from yt_dlp.cookies import YoutubeDLCookieJar
-from yt_dlp.networking import Request
-from yt_dlp.networking.exceptions import HTTPError, RequestError
 
 from asciicam.errors import AsciicamError, safe_to_show, shown_url
 from asciicam.sources.io import retries, urls
 from asciicam.sources.io.http import Refused
 
-Rendition: TypeAlias = Mapping[str, Any]  # one of yt-dlp's formats
+with warnings.catch_warnings():  # curl_cffi would add a filter for the whole process
+    import yt_dlp
+    from yt_dlp.cookies import YoutubeDLCookieJar
+    from yt_dlp.networking import Request
+    from yt_dlp.networking.exceptions import HTTPError, RequestError
+
+type Rendition = Mapping[str, Any]  # one of yt-dlp's formats
 
 SEEKABLE = "https?|m3u8(_native)?|http_dash_segments"
 PROTOCOLS = (SEEKABLE, f"{SEEKABLE}|ism|f4m")  # in order of preference

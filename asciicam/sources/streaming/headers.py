@@ -10,7 +10,7 @@ from av.container import InputContainer
 
 from asciicam.errors import AsciicamError
 from asciicam.sources.io.content import Unavailable
-from asciicam.sources.video.container import LENIENT_TAGS, OPTIONS
+from asciicam.sources.video.container import OPTIONS
 
 TS_CODECS = {"h264", "hevc", "aac", "ac3", "eac3", "mp3", "opus"}
 TS_OPTIONS = {"mpegts_copyts": "1", "mpegts_flags": "initial_discontinuity", "avoid_negative_ts": "disabled"}
@@ -61,7 +61,7 @@ class Headers:
                     for packet in packets:
                         packet.stream = copies[packet.stream]
                         ts.mux(packet)
-        except (av.FFmpegError, ValueError):
+        except av.FFmpegError, ValueError:
             raise Unavailable(f"{self._name} has a segment that is damaged") from None
         return result.getvalue()
 
@@ -87,7 +87,7 @@ class Headers:
 
 
 def _opened(data: bytes) -> InputContainer:
-    mp4: InputContainer = av.open(io.BytesIO(data), "r", "mp4", options=OPTIONS, **LENIENT_TAGS)
+    mp4: InputContainer = av.open(io.BytesIO(data), "r", "mp4", options=OPTIONS)
     return mp4
 
 

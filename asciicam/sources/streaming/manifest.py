@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from asciicam.errors import AsciicamError
 
-Role: TypeAlias = Literal["playlist", "segment", "key", "header"]
+type Role = Literal["playlist", "segment", "key", "header"]
 
 VARIANT = "#EXT-X-STREAM-INF"
 RENDITION = "#EXT-X-MEDIA"

@@ -50,7 +50,7 @@ class PairedSource(ReleasingSource):
             if sound:
                 yield from sounds
 
-    def _sounds(self, start: float) -> Generator[Sound, None, None]:
+    def _sounds(self, start: float) -> Generator[Sound]:
         with closing(self._sound.open()) as container, container.explained():
             whole = container.input
             if not whole.streams.audio:

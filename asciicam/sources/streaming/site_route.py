@@ -15,7 +15,7 @@ from asciicam.sources.streaming.extraction import Rendition, Site
 HLS = ("m3u8", "m3u8_native")
 DASH = "http_dash_segments"
 MADE = "http://made.invalid/"  # begins the addresses of our own playlists; never looked up
-DOWNLOADER_FIELDS = ("impersonate", "request_data", "hls_aes", "extra_param_to_key_url")
+DOWNLOADER_FIELDS = ("request_extensions", "request_data", "hls_aes", "extra_param_to_key_url")
 
 
 class SiteRoute(WebRoute):

@@ -6,7 +6,6 @@ import stat
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from asciicam.errors import AsciicamError, printable
 from asciicam.sources.encoding import decoded
@@ -27,8 +26,6 @@ CUE_MARK = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 LINE = re.compile(rf"(\S.{{0,{markup.MAX_MARKED_CHARACTERS}}}).*")
-
-Item = TypeVar("Item")
 
 
 class FileScript(Script):
@@ -64,7 +61,7 @@ class FileScript(Script):
         tidied = io.BytesIO()
         tidied.writelines(f"{line[1].rstrip()}\n".encode() for line in LINE.finditer(text))
         tidied.seek(0)
-        options = {"subfps": str(self._frame_rate)} if self._frame_rate else {}
+        options = {"subfps": str(self._frame_rate)} if self._frame_rate and reader == "microdvd" else {}
         try:
             with av.open(tidied, "r", format=reader, container_options=options) as container:
                 yield from filter(None, map(cue_of, container.demux()))
@@ -72,7 +69,7 @@ class FileScript(Script):
             raise AsciicamError(f"{self.track.label} is too damaged to read as subtitles; try another copy") from None
 
 
-def _within_limit(cues: Iterator[Item], name: str) -> list[Item]:
+def _within_limit[Item](cues: Iterator[Item], name: str) -> list[Item]:
     taken = list(islice(cues, MAX_CUES + 1))
     if len(taken) > MAX_CUES:
         raise AsciicamError(f"{name} is over the limit of {MAX_CUES:,} subtitles")

@@ -15,7 +15,7 @@ class Language(NamedTuple):
     code: str
     region: str
 
-    def likeness(self, other: "Language | None") -> int:
+    def likeness(self, other: Language | None) -> int:
         """0 for another language, and most for the same region too."""
         return 0 if other is None or other.code != self.code else 1 + (other.region == self.region)
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias, TypeGuard
+from typing import TypeGuard
 
 from asciicam.errors import AsciicamError, Notify
 from asciicam.sources.subtitles import languages
@@ -14,7 +14,7 @@ from asciicam.sources.subtitles.external import FileScript
 from asciicam.sources.subtitles.languages import Language
 from asciicam.sources.tracks import Track, check_track, listed
 
-Subs: TypeAlias = str | os.PathLike[str] | int  # a file, a language, a track's number, "off" or "auto"
+type Subs = str | os.PathLike[str] | int  # a file, a language, a track's number, "off" or "auto"
 
 FORCED = re.compile("forced|signs", re.IGNORECASE)
 

@@ -23,8 +23,6 @@ OPTIONS = {
     "merge_pmt_versions": "1",  # a broadcast may go on under new stream numbers
 }
 QUICK_START = {"analyzeduration": "500000"}  # microseconds; what is read to find the format is lag for good
-# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise. Later versions have no such option.
-LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 class Container:
@@ -43,9 +41,9 @@ class Container:
         self.held = ExitStack()
         self._explain = explain
 
-    def open(self, target: object, options: dict[str, str], **more: Any) -> None:
+    def open(self, target: Any, options: dict[str, str], **more: Any) -> None:
         with self.closed_on_error(), self.explained():
-            self.input = av.open(target, "r", options=OPTIONS | options, **more, **LENIENT_TAGS)
+            self.input = av.open(target, "r", options=OPTIONS | options, **more)
             self.held.callback(self.input.close)
 
     def close(self) -> None:
@@ -85,7 +83,7 @@ class Medium(ABC):
     def open(self, start: float = 0.0) -> Container:
         """A medium whose containers are `joined` leaves out what it can before `start`."""
 
-    def close(self) -> None:  # noqa: B027 - not every medium holds anything
+    def close(self) -> None:
         """Let go of what its containers share."""
 
     def explain(self, error: av.FFmpegError) -> AsciicamError:
@@ -123,7 +121,7 @@ def has_frame(picture: Content) -> bool:
     """Whether FFmpeg can decode it."""
     feed: Any = Feed(Cursor(MemoryContent(picture.whole(), picture.name)), True, lambda _: None)
     try:
-        with av.open(feed, "r", options=OPTIONS, **LENIENT_TAGS) as opened:
+        with av.open(feed, "r", options=OPTIONS) as opened:
             return next(opened.decode(choose_video(opened, picture.name)), None) is not None
-    except (av.FFmpegError, AsciicamError):
+    except av.FFmpegError, AsciicamError:
         return False

@@ -94,7 +94,7 @@ class Demuxer:
                     if packet.size:
                         yield packet
                 return
-            except (av.error.InvalidDataError, av.error.PatchWelcomeError):
+            except av.error.InvalidDataError, av.error.PatchWelcomeError:
                 # A multipart stream ends in a boundary with no part after it, which FFmpeg takes for damage.
                 self.damaged_packets += self.format != "mpjpeg"
             except IndexError:

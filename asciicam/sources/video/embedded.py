@@ -37,7 +37,7 @@ class Span(NamedTuple):
     first: float
     last: float
 
-    def without(self, other: "Span") -> list["Span"]:
+    def without(self, other: Span) -> list[Span]:
         parts = Span(max(self.first, other.last), self.last), Span(self.first, min(self.last, other.first))
         return [part for part in parts if part.last > part.first]
 
@@ -118,7 +118,7 @@ class EmbeddedSubtitles:
                         return
             self._known = whole
 
-    def _steps(self, spans: list[Span]) -> Generator[float, None, None]:
+    def _steps(self, spans: list[Span]) -> Generator[float]:
         """Reads those times for their cues, and gives the time of each picture on the way."""
         with closing(self._medium.open()) as container:
             demuxer = Demuxer(container, self._medium.name, self._medium.may_be_live)

@@ -67,7 +67,7 @@ class SoundDecoder:
                     self.end = sound.end
                     time = sound.end
                     yield sound
-        except (av.FFmpegError, ValueError):
+        except av.FFmpegError, ValueError:
             self.damaged_packets += 1
 
     def _resample(self, frame: av.AudioFrame) -> list[av.AudioFrame]:

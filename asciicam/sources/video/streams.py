@@ -66,7 +66,8 @@ def label(stream: Stream) -> str:
     words.append(tags.get("title") or tags.get("name", ""))
     if stream.disposition & Disposition.forced:
         words.append("forced")
-    return printable(", ".join(filter(None, words))[:LONGEST_LABEL]) or stream.codec_context.codec.canonical_name
+    codec = stream.codec_context.codec.canonical_name if stream.codec_context else "unknown"
+    return printable(", ".join(filter(None, words))[:LONGEST_LABEL]) or codec
 
 
 def pixels(stream: VideoStream) -> int:

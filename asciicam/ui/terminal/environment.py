@@ -33,7 +33,7 @@ def print_box(descriptor: int) -> tuple[int, int] | None:
     else:
         try:
             cols, rows = int(os.environ["FZF_PREVIEW_COLUMNS"]), int(os.environ["FZF_PREVIEW_LINES"])
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return None
     return max(1, min(cols, MAX_COLS)), max(1, min(rows, MAX_ROWS))
 

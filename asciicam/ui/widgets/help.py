@@ -1,7 +1,6 @@
 """The panel that lists the keys."""
 
 from itertools import zip_longest
-from typing import TypeAlias
 
 from rich.table import Table
 from rich.text import Text
@@ -15,7 +14,7 @@ ROOMY = Size(74, max(len(keys.PICTURE), len(keys.PLAYBACK)) + 4)  # the panel wi
 TWO_COLUMNS_NEED = 67  # without it
 BORDER_ROWS = 2
 
-Legends: TypeAlias = tuple[keys.Legend, ...]
+type Legends = tuple[keys.Legend, ...]
 
 
 class HelpPanel(Static):

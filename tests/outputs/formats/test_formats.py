@@ -84,7 +84,7 @@ def test_mp4_keeps_uneven_frame_times_and_plays_anywhere(tmp_path):
     path = saved(write_clip(tmp_path / "in.mkv", [disc(100 + 9 * n) for n in range(5)], times), tmp_path / "a.mp4")
     assert [frame.time for frame in frames_of(path)] == pytest.approx(times)
     with av.open(path) as result:
-        assert (result.streams.video[0].name, result.streams.video[0].pix_fmt) == ("h264", "yuv420p")
+        assert (result.streams.video[0].name, result.streams.video[0].cctx.pix_fmt) == ("h264", "yuv420p")
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
 

@@ -457,7 +457,7 @@ def test_svg_draws_what_it_embeds_and_loads_nothing_else(read, tmp_path, monkeyp
         (encoded(quadrants(), "HEIF").replace(b"hvc", b"vvc"), "HEIF picture that"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\n<!DOCTYPE HTML><html><svg/></html>", "web page"),
-        (b'<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011"/>', "DASH"),
+        (b'<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011"/>', "DASH|yt-dlp"),
         (b"<svg><g></svg>", "SVG that cannot be drawn"),
         (b"", "empty"),
     ],

@@ -222,7 +222,7 @@ def test_yt_dlp_keeps_its_request_handlers(server, extractor):
         assert self._download_webpage("data:,words", "1") == "words"
         assert {"Urllib", "Requests", "Websockets"} <= set(self._downloader._request_director.handlers)
         self._download_webpage(server.url + "/whole", "1", impersonate=True, require_impersonation=True)
-        return {"url": server.url + "/whole.mp4", "impersonate": True}
+        return {"url": server.url + "/whole.mp4", "request_extensions": {"impersonate": True}}
 
     only_if(server, ["/whole", "/whole.mp4"], lambda handler: "sec-ch-ua" in handler.headers)
     assert len(frames_of(extractor(video))) == 25 * SECONDS

@@ -18,7 +18,7 @@ def outline(size: Size, radius: float, rng: Generator, roughness: float = 0) -> 
     points = SQUARE
     if rng.random() < 0.75:
         turn = np.linspace(0, 2 * np.pi, rng.choice([4, 6, 160, 160, 160, 160]))
-        reach = 1 + rng.choice([0, 0.5, 1]) * _wobble(turn, range(2, 7), rng)
+        reach: Array = 1 + rng.choice([0, 0.5, 1]) * _wobble(turn, range(2, 7), rng)
         reach += roughness * _wobble(turn, range(7, 30), rng)
         points = np.column_stack([np.cos(turn) * reach, np.sin(turn) * reach])
     return _placed(points * radius * rng.uniform(0.5, 1.5, 2), size, rng)

@@ -77,7 +77,8 @@ def _screen_row(canvas: Canvas, window: Array, box: Array, ink: Array, rng: Gene
         canvas.smudge(words, ink)
         middle = round((top + 0.6 * height) * OVERSAMPLING)
         if 0 <= middle < canvas.shape[0]:
-            run = cv2.morphologyEx(words.max(axis=0)[None], cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))[0]
+            inked: Array = words.max(axis=0, keepdims=True)
+            run = cv2.morphologyEx(inked, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))[0]
             canvas.lines[middle, run > 0] = CENTRE_LINE
 
 
@@ -88,6 +89,6 @@ def _words(canvas: Canvas, corner: tuple[float, float], height: float, rng: Gene
     face = ImageFont.truetype(FACES[rng.integers(len(FACES))], height * OVERSAMPLING)
     mask = Image.new("L", canvas.shape[::-1])
     place = (corner[0] * OVERSAMPLING, corner[1] * OVERSAMPLING)
-    ImageDraw.Draw(mask).text(place, text, 255, face, stroke_width=rng.choice([0, 0, height / 25]))
+    ImageDraw.Draw(mask).text(place, text, 255, face, stroke_width=float(rng.choice([0, 0, height / 25])))
     inked: Array = (np.asarray(mask) > 127).view(np.uint8)
     return inked
