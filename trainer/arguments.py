@@ -14,7 +14,7 @@ SHARE = within(float, 0.0, 1.0)
 MODEL_HELP = "a run's folder, an ONNX file, compact or inception"
 # What each recipe takes, besides --seed.
 RECIPE_OPTIONS = {
-    "scenes": {"style", "fine", "font", "images", "size", "quick"},
+    "scenes": {"style", "font", "images", "size", "quick"},
     "finder": {"images", "size", "quick"},
     "outlines": {"fonts", "size", "quick"},
     "fonts": {"fonts", "size", "quick"},
@@ -40,7 +40,6 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         choices=["lines", "shaded", "shaded-colour", "painted"],
         help="what the scenes teach (default: lines)",
     )
-    option("--fine", action="store_true", help="the finer and wider tiles of lines that InceptionV3 draws from")
     option("--font", type=Path, action="append", metavar="FILE", help="fit the scenes' glyphs to your terminal's font")
     option("--images", type=Path, action="append", metavar="DIR", help="photos, outlined photos or class folders")
     option("--fonts", type=Path, action="append", metavar="DIR", help="more fonts, for outlines or the font task")
@@ -102,8 +101,6 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     args = parser.parse_args(arguments)
     if args.command == "dataset":
         _refuse_unused_options(parser, args)
-        if args.fine and args.style not in (None, "lines"):
-            parser.error("--fine is only for --style lines")
     if args.command == "compare" and args.published and (args.data or args.training_size):
         parser.error("--published makes its own data, so it takes neither --data nor --training-size")
     return args

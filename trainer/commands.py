@@ -28,7 +28,7 @@ QUICK: dict[str, dict[str, Any]] = {
     "finder": {"batch_size": 8, "validation_size": 10},
 }
 HEAD_ONLY: dict[str, Any] = {
-    "epochs": 12,
+    "epochs": 8,
     "batch_size": 256,
     "schedule": "cosine",
     "dropout": 0.2,
@@ -43,7 +43,6 @@ NOT_FOR_THE_FINDER = ("augment", "dropout")  # its views are always augmented
 def dataset(args: Namespace) -> None:
     from asciicam.outputs.raster.fonts import checked_monospace
     from trainer.data import fonts, pictures
-    from trainer.data.labels import FINE_LINES
     from trainer.data.recipes import finder, folder, outlines, scenes, typefaces
 
     size = args.size or (QUICK_SIZES if args.quick else FULL_SIZES).get(args.recipe, 0)
@@ -54,8 +53,7 @@ def dataset(args: Namespace) -> None:
         return
     if args.recipe == "scenes":
         faces = [checked_monospace(path) for path in args.font] if args.font else fonts.MONOSPACE
-        style = FINE_LINES if args.fine else args.style or "lines"
-        built = scenes.build(style, size, pictures.photo_paths(images), faces, args.seed)
+        built = scenes.build(args.style or "lines", size, pictures.photo_paths(images), faces, args.seed)
     elif args.recipe == "outlines":
         paths = fonts.find(args.fonts or [])
         built = outlines.build(paths[:: max(1, len(paths) // size)][:size] if size else paths, args.seed)

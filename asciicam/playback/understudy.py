@@ -21,6 +21,7 @@ from asciicam.render.renderer import Renderer
 from asciicam.threads import in_background
 
 REHEARSALS = 3  # in the first, a GPU plans for the size of the batch
+NETWORKS_SHARE = 0.75  # of a frame's period; the other steps need the rest
 TIMED_FRAMES = 15  # it has fallen behind when half of the last so many were late
 LONGEST_FRAME = 4  # periods; one that takes longer is given up
 
@@ -95,7 +96,7 @@ class Understudy:
     def drawn(self, task: Task, seconds: float, period: float) -> None:
         """Of the task that was cast. `period` is the time that a frame may take."""
         if self._keeps_up is None and not self._trial and (self.auto or self.covers_for):
-            self._try(task, period - seconds)
+            self._try(task, period)
         elif self._keeps_up and task.renderer.slow and not self.can_wait:
             self._loads.append(seconds / period)
             lost_its_gpu = self.auto and not _is_on_gpu(task.renderer)
@@ -107,7 +108,7 @@ class Understudy:
             return catalogue.ON_A_GPU
         return os.fspath(settings.model)
 
-    def _try(self, task: Task, seconds: float) -> None:
+    def _try(self, task: Task, period: float) -> None:
         """On another thread, so that the picture goes on meanwhile."""
         part = self._part
         assert part
@@ -117,7 +118,7 @@ class Understudy:
             return
         cols, rows = task.framing.grid
         needs_gpu = self.auto
-        outcome = in_background(lambda: keeps_up(renderer, cols * rows, seconds, needs_gpu), "rehearsal")
+        outcome = in_background(lambda: keeps_up(renderer, cols * rows, period, needs_gpu), "rehearsal")
         self._trial = part, outcome
         outcome.add_done_callback(lambda _: self._on_ready())
 
@@ -139,10 +140,11 @@ class Understudy:
         self._notify(f"{Path(self._part.model).name} cannot keep up, so {instead}")
 
 
-def keeps_up(renderer: Renderer, cells: int, seconds: float, needs_gpu: bool) -> bool:
-    """Load its networks, and see whether they draw a busy frame of that many cells in that time."""
+def keeps_up(renderer: Renderer, cells: int, period: float, needs_gpu: bool) -> bool:
+    """Load its networks, and see whether they are quick enough for a busy frame of that many cells in each period."""
     if needs_gpu and not ((renderer.device == "gpu" or devices.has_gpu()) and _is_on_gpu(renderer)):
         return False
+    seconds = NETWORKS_SHARE * period
     return not renderer.slow or any(_rehearses_within(renderer, cells, seconds) for _ in range(REHEARSALS))
 
 

@@ -18,7 +18,7 @@ from asciicam.render import catalogue, styles
 from asciicam.render.drawing import Drawing, Turn, alone
 from asciicam.render.networks.network import Network
 from asciicam.render.settings import Settings
-from asciicam.render.styles.style import Prepared, Style
+from asciicam.render.styles.style import Style
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.text.frame import TextFrame
 from asciicam.render.viewport import Crop, Viewport
@@ -143,14 +143,10 @@ class Renderer(Settings):
         return style.suiting(self)(self, self._load)
 
     @property
-    def prepared(self) -> Prepared | None:
-        """The picture as it was last prepared for the glyph network."""
-        return self._memory.drawing.prepared if self._memory.drawing else None
-
-    @property
     def seen(self) -> Array | None:
-        """What that network saw of it: the lines, or the tones."""
-        return self.prepared.plane if self.prepared else None
+        """The prepared picture that the glyph network last saw: the lines, or the tones."""
+        drawing = self._memory.drawing
+        return drawing.prepared.plane if drawing and drawing.prepared else None
 
     @property
     def network(self) -> Network | None:

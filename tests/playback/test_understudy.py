@@ -111,6 +111,15 @@ def test_auto_plays_on_while_the_gpu_loads_and_then_gives_it_one_batch_a_frame(g
     assert frames < gpu.batches.count(gpu.batches[-1]) <= frames + understudy.REHEARSALS + 1
 
 
+def test_a_slow_first_frame_is_not_held_against_the_gpu(gpu):
+    delays = [2 * PERIOD]
+    player = player_of(Moving(), Renderer(80), area=(80, 24), auto_model=True)
+    player.sinks.append(lambda _: time.sleep(delays.pop() if delays else 0))
+    with started(player):
+        until(lambda: player.model == "inception")
+    assert not delays and not player.said
+
+
 def test_auto_leaves_styles_without_lines_to_the_compact_networks(gpu):
     with playing(auto_model=True) as player:
         assert goes_on_with(player, "inception")

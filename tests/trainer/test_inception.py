@@ -1,15 +1,12 @@
-"""InceptionV3 in the trainer: its design, its tiles, and starting from the shipped weights."""
+"""InceptionV3 in the trainer: its design, and starting from the shipped weights."""
 
 import keras
 import numpy as np
 import pytest
 
-from asciicam import AsciicamError, Renderer
+from asciicam import AsciicamError
 from asciicam.render.catalogue import MODELS
-from asciicam.render.networks.metadata import Metadata
-from tests.support.media import disc
 from trainer.data.dataset import Dataset
-from trainer.data.recipes import scenes
 from trainer.training import networks, recogniser, weights
 from trainer.training.glyph_task import predict
 from trainer.training.run import Run, Settings
@@ -31,26 +28,16 @@ def test_it_is_the_published_design_and_widening_keeps_its_function():
     assert abs(np.array(wide(tiles)) - expected).max() < 1e-3 * abs(expected).max()
 
 
-def test_it_learns_from_the_lines_that_the_viewer_shows_it(trainer):
-    trainer("dataset", "--size", 1, "--fine")
-    metadata = Metadata.decode(Dataset.newest().about.drawing)
-    assert metadata == recogniser.open_classifier(SHIPPED).metadata
-    picture = disc()[:240]
-    renderer = Renderer(scenes.GRID[0], color="none", model="inception", device="cpu")
-    renderer.render(picture)
-    assert np.array_equal(scenes.prepared(picture, metadata), renderer.seen)
-
-
 def test_the_shipped_weights_come_back_out_of_their_onnx_file(trainer, monkeypatch):
     monkeypatch.setattr(weights, "SAMPLES", 16)
-    trainer("dataset", "--size", 1, "--fine")
+    trainer("dataset", "--size", 1)
     model, tiles = networks.inception((100, 100), 95), Dataset.newest().tiles(np.arange(16))
     weights.take_over(model, Settings("inception", ["runs/scenes-1"], start_from="inception"))
     np.testing.assert_allclose(predict(model, tiles), recogniser.open_classifier(SHIPPED).logits(tiles), atol=0.01)
 
 
 def test_head_only_changes_the_dense_layers_alone(trainer):
-    trainer("dataset", "--size", 2, "--fine")
+    trainer("dataset", "--size", 2)
     trainer(*HEAD_ONLY, "--training-size", 64, "--validation-size", 32, "--epochs", 2)
     run, shipped = Run.newest(), networks.inception((100, 100), 95)
     weights.take_over(shipped, run.settings)

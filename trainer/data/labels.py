@@ -15,13 +15,24 @@ from asciicam.outputs.raster.fonts import atlas
 from asciicam.render.networks.metadata import Metadata
 from asciicam.render.networks.tiles import Geometry
 from asciicam.render.styles import painted
-from trainer.data import strokes
 from trainer.data.fitter import Blur, Fitter
 
 CELL = (4, 8)
 
-FINE_LINES = "fine lines"
-LINES = {"lines": strokes.COARSE, FINE_LINES: strokes.FINE}
+# Lines
+LINE_BLURS = [Blur(0.85, 0.6), Blur(1.3, 1.2, 0.28)]
+DIRECTION_WEIGHT = 7  # a stroke that runs the right way matters more than one of the right weight
+LINE_WEIGHT = 1.5  # above 1, drawing a line slightly off beats leaving a gap
+INK_PRICE = 0.023
+# What a typist would reach for is free. Anything else has to fit that much better.
+PRICES = {" /\\|_-.'()": 0, ',`"^': 0.012, "~<>": 0.05, "[]": 0.11, "=:;!{}+*?o": 0.16}
+LETTER_PRICE = 0.45
+# A row of these reads as one level line, whatever the shape of each; the number is how firm a line.
+READ_AS_LEVEL = {"-": 0.75, ".": 0.06}
+GLYPH_ZOOM = 4  # directions are measured on larger glyphs
+GLYPH_REACH = 4.0  # pixels over which a direction is measured, on those and on the lines
+LINE_REACH = 1.35
+LINE_NEAR_MISS = 0.03
 
 # Shading: the eye's blur, and how much ink white has, in glyphs of the fonts' mean weight.
 SHADINGS = {"shaded": (Blur(0.6, 2.2), 2.08), "shaded-colour": (Blur(1.1, 2.8), 1.95)}
@@ -51,9 +62,28 @@ class Teacher(NamedTuple):
 @cache
 def teacher(style: str, fonts: tuple[Path, ...]) -> Teacher:
     """It draws with each glyph's mean over those fonts, so that its choices look right in all of them."""
-    if style in LINES:
-        return Teacher(Metadata("lines", LINES[style].geometry), strokes.line_costs(LINES[style], fonts))
-    return _shading(style, fonts) if style in SHADINGS else _painting(fonts)
+    if style == painted.ROLE:
+        return _painting(fonts)
+    return _shading(style, fonts) if style in SHADINGS else _lines(fonts)
+
+
+def _lines(fonts: tuple[Path, ...]) -> Teacher:
+    glyphs = np.mean([_strokes(font) for font in fonts], axis=0)
+    for char, firmness in READ_AS_LEVEL.items():
+        glyph = glyphs[PRINTABLE.index(char)]
+        heights = glyph[0].sum(axis=1, keepdims=True) ** 2
+        glyph[:] = np.multiply.outer([1, -DIRECTION_WEIGHT, 0], firmness * heights / heights.sum())
+    by_char = {char: price for chars, price in PRICES.items() for char in chars}
+    prices = np.array([by_char.get(char, LETTER_PRICE) for char in PRINTABLE], np.float32)
+    fitter = Fitter(glyphs, LINE_BLURS, prices + INK_PRICE * glyphs[:, 0].sum((1, 2)))
+
+    def costs(lines: Array) -> Array:
+        target = _ink_and_direction(lines / np.float32(255), LINE_REACH)
+        # A slanted line has fewer pixels for its length than a level one.
+        straightness = np.abs(target[1]) / (np.hypot(target[1], target[2]) + 1e-3)
+        return fitter.costs(LINE_WEIGHT * target / np.sqrt((1 + straightness) / 2)) / LINE_NEAR_MISS
+
+    return Teacher(Metadata("lines", Geometry(CELL, (2, 2))), costs)
 
 
 def _shading(style: str, fonts: tuple[Path, ...]) -> Teacher:
@@ -132,3 +162,23 @@ def _rounded(numbers: Array) -> tuple[float, ...]:
 def _ink(cell: Size, font: Path) -> Array:
     """From 0 to 1: (glyphs, height, width)."""
     return atlas(cell, font) / np.float32(255)
+
+
+@cache
+def _strokes(font: Path) -> Array:
+    """Each glyph's ink and direction, as if its strokes were one pixel wide: (glyphs, 3, height, width)."""
+    ink = _ink((CELL[0] * GLYPH_ZOOM, CELL[1] * GLYPH_ZOOM), font)
+    bar = ink[PRINTABLE.index("|")]
+    ink /= bar.sum(axis=1).max() / GLYPH_ZOOM
+    room = 2 * GLYPH_ZOOM
+    described = (_ink_and_direction(np.pad(glyph, room), GLYPH_REACH)[:, room:-room, room:-room] for glyph in ink)
+    return np.array([[scale(channel, CELL) for channel in channels] for channels in described])
+
+
+def _ink_and_direction(ink: Array, sigma: float) -> Array:
+    """Ink, and ink times the cosine and the sine of twice its direction."""
+    dy, dx = np.gradient(cv2.GaussianBlur(ink, (0, 0), 0.6 * sigma))
+    products = (dx * dx - dy * dy, 2 * dx * dy, dx * dx + dy * dy)
+    cos, sin, energy = (cv2.GaussianBlur(product, (0, 0), sigma) for product in products)
+    directed = DIRECTION_WEIGHT * ink / (energy + 1e-6)
+    return np.array([ink, directed * cos, directed * sin])

@@ -1,6 +1,6 @@
 """The glyph network, which picks a character for each tile."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import cv2
 import numpy as np
@@ -92,6 +92,7 @@ class Classifier(Network):
         return partial(self._run, tiles=tiles, allowed=self._everything, cells=len(tiles), progress=unheard)
 
 
+@lru_cache(maxsize=1)  # so that a rehearsal times only the network
 def _random_strokes(count: int, shape: tuple[int, int]) -> Array:
     """Planes with one straight line each, the same every time."""
     planes = np.zeros((count, *shape), np.uint8)

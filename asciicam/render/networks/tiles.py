@@ -8,8 +8,6 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 
-UNDERSCORE_REACH = 8  # an eighth of the cell's height
-
 
 @dataclass(frozen=True)
 class Geometry:
@@ -47,8 +45,7 @@ class Geometry:
     @cached_property
     def core(self) -> Geometry:
         """The part of a tile that its own glyph may stand for: an underscore can, for a line just below the cell."""
-        reach = max(1, self.cell[1] // UNDERSCORE_REACH)
-        return Geometry(self.cell, (0, max(0, min(self.margin[1] - 1, reach))))
+        return Geometry(self.cell, (0, max(0, self.margin[1] - 1)))
 
     def touched(self, plane: Array) -> Array:
         """Which cells have a pixel above zero in their tile: bool, (rows, cols)."""

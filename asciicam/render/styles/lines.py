@@ -11,7 +11,6 @@ from asciicam.inference.batches import Progress
 from asciicam.render.networks import finder
 from asciicam.render.networks.classifier import Classifier
 from asciicam.render.networks.finder import Finder
-from asciicam.render.networks.tiles import Geometry
 from asciicam.render.settings import Settings
 from asciicam.render.styles import ink
 from asciicam.render.styles.alphabets import Braille, Letters
@@ -96,11 +95,8 @@ class Lines(Style):
             return Prepared(_without_rim(lines, held.between_bars))
         strength = self._finder.strength(luma, colours)
         strength = _without_rim(cv2.subtract(strength, _off_centre(*strength.shape)), held.between_bars)
-        return Prepared(self.thinned(strength, self.geometry, held.grid), strength)
-
-    def thinned(self, strength: Array, geometry: Geometry, grid: Size) -> Array:
-        """The finder's lines, as a glyph network of that geometry is shown them."""
-        return thin(_resized(strength, geometry.pixels(grid)), self._continues, self._starts, geometry.cell[0])
+        lines = thin(_resized(strength, self.geometry.pixels(held.grid)), self._continues, self._starts)
+        return Prepared(lines, strength)
 
     def outdated(self, new: Prepared, old: Prepared, held: Held, relit: bool) -> Array | None:
         if held.changed.all():

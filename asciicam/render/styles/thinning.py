@@ -21,10 +21,9 @@ def edges(luma: Array, cell_width: int, detail: int) -> Array:
     return cv2.Canny(smooth, EDGE_CONTINUES * per_level, EDGE_STARTS * per_level, L2gradient=True)
 
 
-def thin(strength: Array, continues: float, starts: float, cell_width: int = 4) -> Array:
+def thin(strength: Array, continues: float, starts: float) -> Array:
     """255 along the crest of each line that reaches `starts`, for as long as it stays above `continues`."""
-    blur = max(3, (cell_width - 1) | 1)  # about a cell, so that finer tiles get smoother lines and not more of them
-    smooth = cv2.GaussianBlur(strength, (blur, blur), 0).astype(np.int16)
+    smooth = cv2.GaussianBlur(strength, (3, 3), 0).astype(np.int16)
     # Canny is given the strength in place of a gradient, pointing across the line.
     dx = smooth * _is_upright(smooth)
     dy = smooth - dx

@@ -13,18 +13,15 @@ from asciicam.options import Depth, StyleName
 from asciicam.render.networks.metadata import Metadata
 from asciicam.render.renderer import Renderer
 from asciicam.render.styles import painted
-from asciicam.render.styles.lines import Lines
-from asciicam.render.styles.thinning import edges
 from trainer.data import pictures
 from trainer.data.dataset import Dataset, Description, Examples
-from trainer.data.labels import FINE_LINES, teacher
+from trainer.data.labels import teacher
 from trainer.data.scenes import scene
 from trainer.parallel import on_all_cores
 
 GRID = (100, 30)
 SCENE_SIZE = (400, 240)
 PHOTO_SHARE = 0.6
-CANNY_SHARE = 0.1  # of the pictures, for `--edges canny`, whose lines lie closer together than the finder's
 TILES_PER_PICTURE = 1000
 # The viewer's settings under which each kind of network draws.
 SETTINGS: dict[str, tuple[StyleName, Depth]] = {
@@ -37,7 +34,7 @@ SETTINGS: dict[str, tuple[StyleName, Depth]] = {
 def build(style: str, count: int, photos: list[Path], fonts: list[Path], seed: int) -> Dataset:
     metadata = teacher(style, tuple(fonts)).metadata
     about = Description("scenes", list(metadata.characters), metadata.geometry.tile_shape, seed)
-    about.binary = metadata.style == "lines"
+    about.binary = style == "lines"
     about.drawing = metadata.encode()
     about.counts = {"pictures": count, "photographs viewed": len(photos), "fonts": len(fonts)}
     label = partial(_label, style=style, photos=photos, fonts=tuple(fonts), seed=seed)
@@ -51,19 +48,12 @@ def generated(rng: Generator) -> Array:
 def prepared(picture: Array, metadata: Metadata, detail: int = 0) -> Array:
     """What the viewer would show a network of that kind."""
     if metadata.style == painted.ROLE:  # which is the luma as it is
-        return _luma(picture, metadata)
+        return ArrayImage(picture).planes(metadata.geometry.pixels(GRID), None).luma
     style, color = SETTINGS[metadata.style]
     renderer = Renderer(GRID[0], style, color, detail=detail, device="cpu")
     renderer.render(picture)
-    assert renderer.prepared
-    plane, strength = renderer.prepared
-    if isinstance(renderer.loaded_style, Lines) and strength is not None:
-        return renderer.loaded_style.thinned(strength, metadata.geometry, GRID)
-    return cv2.resize(plane, metadata.geometry.pixels(GRID), interpolation=cv2.INTER_NEAREST)
-
-
-def _luma(picture: Array, metadata: Metadata) -> Array:
-    return ArrayImage(picture).planes(metadata.geometry.pixels(GRID), None).luma
+    assert renderer.seen is not None
+    return cv2.resize(renderer.seen, metadata.geometry.pixels(GRID), interpolation=cv2.INTER_NEAREST)
 
 
 def _label(index: int, style: str, photos: list[Path], fonts: tuple[Path, ...], seed: int) -> Examples:
@@ -73,15 +63,9 @@ def _label(index: int, style: str, photos: list[Path], fonts: tuple[Path, ...], 
     else:
         picture = generated(rng)
     metadata, fit = teacher(style, fonts)
-    geometry = metadata.geometry
-    detail = int(rng.integers(-2, 3))
-    if style == FINE_LINES and rng.random() < CANNY_SHARE:
-        plane = edges(_luma(picture, metadata), geometry.cell[0], detail)
-    else:
-        plane = prepared(picture, metadata, detail)
+    plane = prepared(picture, metadata, int(rng.integers(-2, 3)))
     # The viewer never asks about an empty tile, and the fitter sees nothing beyond the picture's border.
-    if style == FINE_LINES:
-        geometry = geometry.core  # the tiles are so wide that most would hold only a neighbour's line
+    geometry = metadata.geometry
     wanted = geometry.spread(plane) > painted.FLAT if style == painted.ROLE else geometry.touched(plane)
     wanted[[0, -1]] = wanted[:, [0, -1]] = False
     wanted &= rng.random(wanted.shape) * wanted.sum() < TILES_PER_PICTURE
