@@ -23,9 +23,10 @@ from asciicam.outputs.screen import centred
 from asciicam.playback.now_playing import PlayOptions
 from asciicam.playback.player import Player
 from asciicam.playback.playlist import Playlist
-from asciicam.render.renderer import Renderer
+from asciicam.render.renderer import Picture, Renderer
 from asciicam.render.text.ansi import SPACE
 from asciicam.render.text.frame import TextFrame
+from asciicam.sources import own
 from asciicam.sources.inputs import Input, PathOrUrl, named
 from asciicam.sources.opening import open_source
 from asciicam.sources.source import Source
@@ -80,7 +81,8 @@ class AsciiVideo(Widget):
         """`settings` are those of `Renderer`. Its `cols` is the most to use, and `background` follows the theme."""
         super().__init__(name=name, id=id, classes=classes)
         self.error: AsciicamError | None = None
-        self._input = named(source, camera)
+        self._feed = own.Feed() if source is None and camera is None else None
+        self._input = Input(own.NAME) if self._feed else named(source, camera)
         self._options = PlayOptions(loop=loop, muted=mute)
         self._on_notice = notify
         self._follows_theme = "background" not in settings
@@ -98,6 +100,12 @@ class AsciiVideo(Widget):
     @property
     def paused(self) -> bool:
         return self._player.status.paused
+
+    def show(self, picture: Picture) -> None:
+        """For a widget with no source: draw whatever `Renderer.render` takes. Any thread may call it, at any rate."""
+        if self._feed is None:
+            raise ValueError("this widget plays its source; make one with none to show your own pictures")
+        self._feed.put(picture)
 
     def toggle_pause(self) -> None:
         """At the end, play again."""
@@ -154,6 +162,8 @@ class AsciiVideo(Widget):
         return player
 
     def _open(self, input: Input) -> Source:
+        if self._feed:
+            return own.FedSource(self._feed)
         return open_source(input, self._on_notice, cols=self._camera_cols, reconnect=True)
 
     def _fail(self, error: AsciicamError) -> None:

@@ -36,8 +36,9 @@ def install(extras: list[str]) -> None:
     if stamp.exists() and stamp.stat().st_mtime >= max(PROJECT.stat().st_mtime, PINS.stat().st_mtime):
         return
     # By a relative name, since uv splits this option at spaces.
-    pinned = ["--quiet", "--constraint", PINS.name]
-    _python("-m", "pip", "install", "--disable-pip-version-check", *pinned, "uv")
+    pinned = ["--constraint", PINS.name]
+    print(f"Setting asciicam up in {VENV}. This is done once.", file=sys.stderr)
+    _python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", *pinned, "uv")
     project = f".[{','.join(extras)}]" if extras else "."
     _python("-m", "uv", "pip", "install", "--python", str(VENV), "--compile-bytecode", *pinned, "--editable", project)
     stamp.touch()

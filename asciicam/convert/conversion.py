@@ -75,6 +75,8 @@ class Conversion:
         # A slow network uses every core by itself, and must say how far it has come.
         several = not self.renderer.slow and self.excerpt.frames != 1 and not self.source.still
         items = pool.begin(timeline(self.source, self.excerpt, self.sound), several)
+        if not self.source.reads_ahead:
+            return items
         items_per_frame = 1 + SOUNDS_PER_FRAME if self.writer.has_sound else 1
         depth = pool.threads * FRAMES_PER_THREAD * items_per_frame
         return read_ahead(items, LIVE_READ_AHEAD if self.source.live else depth)

@@ -1,5 +1,6 @@
 """What every file format provides."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -32,6 +33,11 @@ class FileOptions:
     height: int | None = None  # pixels
     font: Path | None = None
     transparent: bool = False
+
+    @classmethod
+    def of(cls, height: int | None, font: str | os.PathLike[str] | None, transparent: bool) -> Self:
+        """From a library caller's arguments."""
+        return cls(height and int(height), None if font is None else Path(font), transparent).checked()
 
     def checked(self) -> Self:
         """A bad font is refused now, and not in the middle of a film."""

@@ -89,7 +89,7 @@ class Renderer(Settings):
 
         A caller that gives the `people` has framed them too.
         """
-        image = _as_image(picture)
+        image = as_image(picture)
         viewport = viewport or self.viewport
         if self.watches_people and people is None:
             with turn("watch"):
@@ -216,7 +216,7 @@ class Renderer(Settings):
             )
 
 
-def _as_image(picture: Any) -> Image:
+def as_image(picture: Any) -> Image:
     """Raises ValueError for anything that is no `Picture`."""
     image = getattr(picture, "image", picture)
     if isinstance(image, Image):

@@ -62,6 +62,7 @@ class Source(Closable):
     seekable: bool = True  # `read` may be called again, from any time
     still: bool = False  # one frame, and no timeline
     loops: bool = False  # an animation that asks to be played over and over
+    reads_ahead: bool = True  # a conversion may read it on another thread
     has_sound: bool = False
     files: Collection[File] = ()  # the local ones that it is read from
     sound_tracks: Sequence[Track] = ()

@@ -1,8 +1,9 @@
 """A finished picture in text."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -14,13 +15,14 @@ from asciicam.render.text.ansi import SPACE, Paints
 from asciicam.render.text.theme import THEMES, Theme
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
     from rich.console import Console, ConsoleOptions, RenderableType
     from rich.measure import Measurement
 
 MOST_STRETCH = 0.1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TextFrame:
     """A grid of characters and their colours."""
 
@@ -51,6 +53,28 @@ class TextFrame:
     def ansi(self) -> str:
         """The same rows, with colour codes."""
         return ansi.encode_rows(self._written_glyphs(self.marked), self.paints)
+
+    def to_image(
+        self, *, height: int | None = None, font: str | os.PathLike[str] | None = None, transparent: bool = False
+    ) -> Image:
+        """A Pillow image, with the pixels that a .png would have."""
+        from asciicam.outputs import single
+
+        return single.to_image(self, height, font, transparent)
+
+    def save(
+        self,
+        output: str | os.PathLike[str],
+        *,
+        height: int | None = None,
+        font: str | os.PathLike[str] | None = None,
+        transparent: bool = False,
+        force: bool = False,
+    ) -> None:
+        """In the format of the extension. Only `force` replaces a file."""
+        from asciicam.outputs import single
+
+        single.save(self, output, height, font, transparent, force)
 
     @property
     def aspect(self) -> float:
@@ -129,6 +153,17 @@ class TextFrame:
         before_a_mark = np.logical_or.accumulate(marked[:, ::-1], axis=1)[:, ::-1]
         written: Array = self.glyphs * before_a_mark
         return written
+
+    def __repr__(self) -> str:
+        return "<TextFrame {}x{}>".format(*self.size)
+
+    def _repr_html_(self) -> str:
+        from asciicam.outputs import single
+
+        return single.to_html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.text.removesuffix("\n"))
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
         from rich.text import Text
