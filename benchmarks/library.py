@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
-import cv2
 import numpy as np
 
 from asciicam import Renderer
@@ -25,7 +24,6 @@ SIZES = {"480p": (640, 480), "720p": (1280, 720)}
 
 
 def beside_chafa(footage: Footage) -> Iterator[list[str]]:
-    cv2.setNumThreads(1)  # as the command does, and the library's page advises
     ours = ["Lines or comic", "Shaded or painted"]
     yield ["Frames", "Columns", "Colour", "libchafa CPU, wall (ms)", *ours, *(f"{name}, worst case" for name in ours)]
     for name, size in SIZES.items():
@@ -44,7 +42,6 @@ def beside_chafa(footage: Footage) -> Iterator[list[str]]:
 
 
 def in_blocks(footage: Footage) -> Iterator[list[str]]:
-    cv2.setNumThreads(1)
     yield ["Frames", "Columns", "libchafa CPU, wall (ms)", "Painted in blocks", "Worst case"]
     for (name, size), cols in itertools.product(SIZES.items(), (100, 200)):
         row = [name, str(cols)]
@@ -57,7 +54,6 @@ def in_blocks(footage: Footage) -> Iterator[list[str]]:
 
 
 def by_columns(footage: Footage) -> Iterator[list[str]]:
-    cv2.setNumThreads(1)
     yield ["Columns", *(f"{style} (microseconds a cell)" for style in STYLES)]
     frames = list(footage.restless(SIZES["720p"], 12))
     for cols in (100, 200, 500, 1000):

@@ -1,4 +1,4 @@
-"""Settings of the whole process, for speed and for signals. A library may not touch them, so only this does."""
+"""Settings of the whole process, for speed and for signals. Only the command may leave them changed."""
 
 import gc
 import os
@@ -24,8 +24,7 @@ def before_drawing() -> None:
     import cv2
     import numpy as np
 
-    # On pictures this small, OpenCV's threads double the CPU time and save none on the clock.
-    cv2.setNumThreads(1)
+    cv2.setNumThreads(1)  # as a renderer has it, and also for scaling and saving
     # Once glibc has freed a block this large, it keeps freed memory for reuse. Until then it hands each
     # frame's arrays back to the system, and faulting them in again costs a sixth of the frame's time.
     np.empty(LARGE_BLOCK_BYTES, np.uint8)

@@ -14,6 +14,7 @@ from asciicam.arrays import Array, Size
 from asciicam.errors import AsciicamError
 from asciicam.image import ArrayImage, Image, Planes, Window
 from asciicam.inference.batches import Progress, unheard
+from asciicam.opencv import on_one_thread
 from asciicam.render import catalogue, styles
 from asciicam.render.drawing import Drawing, Turn, alone
 from asciicam.render.networks.network import Network
@@ -77,6 +78,7 @@ class Renderer(Settings):
         super().__post_init__()
         object.__setattr__(self, "viewport", Viewport(self.crop, self.mirror, self.zoom, self.centre))
 
+    @on_one_thread
     def render(
         self,
         picture: Picture,

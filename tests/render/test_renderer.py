@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import cv2
@@ -205,3 +206,21 @@ def test_a_small_change_of_colour_alone_never_waits():
     for colour in [(120, 120, 120), (200, 90, 65), (60, 150, 122), (200, 90, 65)]:
         picture[80:88, 120:124] = colour
         assert np.allclose(renderer.render(picture).backgrounds[10, 30, :3], colour, atol=6)
+
+
+def test_opencv_has_one_thread_while_any_renderer_draws_and_the_callers_count_afterwards():
+    before, counts = cv2.getNumThreads(), set()
+
+    def draw(x):
+        for _ in range(10):
+            Renderer(40).render(disc(x), lambda _: counts.add(cv2.getNumThreads()))
+
+    cv2.setNumThreads(5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(draw, (100, 160, 220, 280)))
+        with pytest.raises(ValueError, match="a picture must be"):
+            Renderer().render("none")
+        assert (counts, cv2.getNumThreads()) == ({1}, 5)
+    finally:
+        cv2.setNumThreads(before)
