@@ -144,6 +144,8 @@ def keeps_up(renderer: Renderer, cells: int, period: float, needs_gpu: bool) -> 
     """Load its networks, and see whether they are quick enough for a busy frame of that many cells in each period."""
     if needs_gpu and not ((renderer.device == "gpu" or devices.has_gpu()) and _is_on_gpu(renderer)):
         return False
+    if any(network.slow and network.placement.session.software for network in renderer.loaded_style.networks):
+        return False  # one batch there takes many seconds, and holds up whatever else is on that adapter
     seconds = NETWORKS_SHARE * period
     return not renderer.slow or any(_rehearses_within(renderer, cells, seconds) for _ in range(REHEARSALS))
 
