@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from statistics import median_low
-from time import monotonic
+from time import monotonic, sleep
 from typing import NamedTuple
 
 from asciicam.errors import Notify
@@ -20,6 +20,7 @@ from asciicam.render import catalogue
 from asciicam.render.renderer import Renderer
 from asciicam.threads import in_background
 
+PAINTING_SECONDS = 0.2  # for the frame that was just drawn to reach the screen, before any loading begins
 REHEARSALS = 3  # in the first, a GPU plans for the size of the batch
 NETWORKS_SHARE = 0.75  # of a frame's period; the other steps need the rest
 TIMED_FRAMES = 15  # it has fallen behind when half of the last so many were late
@@ -118,7 +119,12 @@ class Understudy:
             return
         cols, rows = task.framing.grid
         needs_gpu = self.auto
-        outcome = in_background(lambda: keeps_up(renderer, cols * rows, period, needs_gpu), "rehearsal")
+
+        def rehearse() -> bool:
+            sleep(PAINTING_SECONDS)
+            return keeps_up(renderer, cols * rows, period, needs_gpu)
+
+        outcome = in_background(rehearse, "rehearsal")
         self._trial = part, outcome
         outcome.add_done_callback(lambda _: self._on_ready())
 

@@ -111,6 +111,13 @@ def test_auto_plays_on_while_the_gpu_loads_and_then_gives_it_one_batch_a_frame(g
     assert frames < gpu.batches.count(gpu.batches[-1]) <= frames + understudy.REHEARSALS + 1
 
 
+def test_a_software_adapter_is_not_rehearsed(gpu):
+    renderer = Renderer(model="inception", device="gpu")
+    renderer.network.placement.session.software = True
+    gpu.batches.clear()
+    assert not understudy.keeps_up(renderer, 1000, PERIOD, needs_gpu=True) and not gpu.batches
+
+
 def test_a_slow_first_frame_is_not_held_against_the_gpu(gpu):
     delays = [2 * PERIOD]
     player = player_of(Moving(), Renderer(80), area=(80, 24), auto_model=True)
