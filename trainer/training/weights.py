@@ -60,7 +60,7 @@ def from_onnx(path: Path, model: keras.Model) -> None:
         names = [name for name in stored if re.search(rf"/{kind}(_\d+)?/{part}", name)]
         return [stored[name] for name in sorted(names, key=lambda name: _number(name.split("/")[1]))]
 
-    for layer, kernel in zip(_layers(model, layers.Conv2D), named("conv2d", "convolution/merged_input"), strict=True):
+    for layer, kernel in zip(_layers(model, layers.Conv2D), named("conv2d", "convolution/"), strict=True):
         layer.set_weights([kernel.transpose(2, 3, 1, 0)])
     biases = named("batch_normalization", "batchnorm/sub")
     for layer, bias in zip(_layers(model, layers.BatchNormalization), biases, strict=True):
