@@ -55,7 +55,7 @@ class Lookout:
         if self._fetcher:
             self._fetcher.join(CLEAN_UP_SECONDS)
 
-    def _subject_for(self, task: Task, wanted: tuple[bool, bool]) -> Subject | None:
+    def _subject_for(self, task: Task, wanted: tuple[bool, bool]) -> "Subject | None":
         from asciicam.people import download
         from asciicam.render.subject import Subject
 

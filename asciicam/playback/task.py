@@ -26,9 +26,9 @@ class Task:
     wanted_cols: int  # whether or not they fit
     viewport: Viewport
     afresh: bool  # it is to owe nothing to the frames before
-    people: People | None  # if the renderer watches for them; the viewport then frames any that it follows
+    people: "People | None"  # if the renderer watches for them; the viewport then frames any that it follows
 
-    def showing(self, people: People, viewport: Viewport) -> Task:
+    def showing(self, people: "People", viewport: Viewport) -> Task:
         return replace(self, people=people, viewport=viewport)
 
     @property

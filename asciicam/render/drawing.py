@@ -47,7 +47,7 @@ class Drawing:
         self._cells: Cells | None = None
         self._features: object = []  # of the faces that those show
 
-    def draw(self, planes: Planes, faces: Sequence[Face], progress: Progress, turn: Turn) -> Cells:
+    def draw(self, planes: Planes, faces: Sequence["Face"], progress: Progress, turn: Turn) -> Cells:
         with turn("hold"):
             held = self._hold(planes, faces)
         cells = self._drawn(*held, progress, turn) if held else None
@@ -57,7 +57,7 @@ class Drawing:
             assert self._cells
             return self._cells
 
-    def _hold(self, planes: Planes, faces: Sequence[Face]) -> tuple[Held, Lighting, bool] | None:
+    def _hold(self, planes: Planes, faces: Sequence["Face"]) -> tuple[Held, Lighting, bool] | None:
         """The held picture, its lighting, and whether that has changed. None if all is as it was."""
         alpha = planes.alpha if planes.alpha is not None and planes.alpha.min() < 255 else None
         luma, between_bars = self._ink_amount(planes.luma, alpha)

@@ -130,7 +130,7 @@ def _in_srgb(picture: Image.Image, profile: object) -> Image.Image:
 
 
 @lru_cache(maxsize=4)
-def _transform(profile: bytes, mode: str) -> ImageCmsTransform | None:
+def _transform(profile: bytes, mode: str) -> "ImageCmsTransform | None":
     """None if the profile is broken, is for other channels, or is sRGB under one of its many names."""
     from PIL import ImageCms
 

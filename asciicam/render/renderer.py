@@ -51,7 +51,7 @@ class _Memory:
     drawing: Drawing | None = None
     layout: object = None  # the sizes that it works at
     viewport: Viewport | None = None
-    subject: Subject | None = None
+    subject: "Subject | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,7 @@ class Renderer(Settings):
         progress: Progress = unheard,
         turn: Turn = alone,
         viewport: Viewport | None = None,
-        people: People | None = None,
+        people: "People | None" = None,
     ) -> TextFrame:
         """Draw uint8 pixels, a Pillow image or a video's frame. `progress` hears the share done.
 
@@ -177,7 +177,7 @@ class Renderer(Settings):
     def _asked_for(self) -> Network | None:
         return catalogue.first_from(os.fspath(self.model), self.loaded_style.networks)
 
-    def _subject(self) -> Subject:
+    def _subject(self) -> "Subject":
         from asciicam.render.subject import Subject
 
         self._memory.subject = self._memory.subject or Subject()

@@ -86,7 +86,7 @@ class Run:
         """The latest weights, with the optimiser's state."""
         return self.folder / f"step-{self.step}.weights.h5"
 
-    def load_model(self) -> keras.Model:
+    def load_model(self) -> "keras.Model":
         import keras
 
         if not self.best_weights.exists():

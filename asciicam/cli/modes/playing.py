@@ -49,7 +49,7 @@ def make_playlist(command: Command, cols: int, notify: Notify, on_failure: Notif
 
 
 @contextmanager
-def broadcasting(command: Command, notify: Notify) -> Iterator[Broadcast]:
+def broadcasting(command: Command, notify: Notify) -> Iterator["Broadcast"]:
     """`notify` hears which camera to pick, and of a driver that fails."""
     from asciicam.outputs.virtual_camera import virtual_camera
     from asciicam.playback.sinks.broadcast import Broadcast

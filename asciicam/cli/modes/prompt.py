@@ -33,7 +33,7 @@ def run(command: Command, output: BinaryIO) -> int:
     return write_each(command, _renderer(command, screen, reports), output)
 
 
-def _renderer(command: Command, screen: int, reports: list[Report]) -> Renderer:
+def _renderer(command: Command, screen: int, reports: list[Report]) -> "Renderer":
     from asciicam.cli.build import make_renderer, piped_colour
 
     box = environment.print_box(screen)

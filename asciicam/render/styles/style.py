@@ -38,7 +38,7 @@ class Held(NamedTuple):
     between_bars: Box | None
     changed: Array  # the cells that were taken in from this frame
     motion: float  # the share of cells that show something new in it
-    faces: Sequence[Face] = ()  # that are followed, with their points in columns and rows
+    faces: Sequence["Face"] = ()  # that are followed, with their points in columns and rows
 
 
 class Prepared(NamedTuple):

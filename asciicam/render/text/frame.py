@@ -56,7 +56,7 @@ class TextFrame:
 
     def to_image(
         self, *, height: int | None = None, font: str | os.PathLike[str] | None = None, transparent: bool = False
-    ) -> Image:
+    ) -> "Image":
         """A Pillow image, with the pixels that a .png would have."""
         from asciicam.outputs import single
 
@@ -165,12 +165,12 @@ class TextFrame:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(self.text.removesuffix("\n"))
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> Iterator["RenderableType"]:
         from rich.text import Text
 
         yield Text.from_ansi(self.ansi().removesuffix("\n"), no_wrap=True, overflow="crop")
 
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+    def __rich_measure__(self, console: "Console", options: "ConsoleOptions") -> "Measurement":
         from rich.measure import Measurement
 
         return Measurement(self.size[0], self.size[0])
