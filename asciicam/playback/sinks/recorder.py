@@ -18,7 +18,6 @@ from asciicam.threads import spawn
 
 MAX_WAITING_FRAMES = 10  # beyond this the viewer waits for the encoder
 MAX_WAITING_SOUNDS = 3000  # about a minute
-POLL_SECONDS = 0.05  # how soon a thread that waits on the queue notices a stop
 
 
 class Recorder:
@@ -93,13 +92,13 @@ class _Recording:
         self._thread = spawn(self._run, "recording")
 
     def add(self, rendered: Rendered, sounds: list[Sound]) -> None:
-        while self.active:
-            with suppress(queue.Full):
-                self._queue.put((rendered, sounds), timeout=POLL_SECONDS)
-                return
+        with suppress(queue.ShutDown):
+            self._queue.put((rendered, sounds))
 
     def stop(self) -> None:
+        """The frames that wait are still written."""
         self.active = False
+        self._queue.shutdown()
 
     def join(self) -> None:
         self._thread.join()
@@ -132,6 +131,6 @@ class _Recording:
                 writer.add_sound(Sound(sound.samples, sound.time + offset))
 
     def _arrivals(self) -> Iterator[tuple[Rendered, list[Sound]]]:
-        while self.active or not self._queue.empty():
-            with suppress(queue.Empty):
-                yield self._queue.get(timeout=POLL_SECONDS)
+        with suppress(queue.ShutDown):
+            while True:
+                yield self._queue.get()
