@@ -39,38 +39,37 @@ def awaited[Result](outcome: Future[Result]) -> Result:
     return outcome.result()
 
 
+def off_main_thread[Result](work: Callable[[], Result], name: str) -> Future[Result]:
+    """For work that blocks in native code. Ctrl-C comes only to the main thread, so any other does the work itself."""
+    return in_background(work, name, here=threading.current_thread() is not threading.main_thread())
+
+
 def read_ahead[Result](items: Generator[Result], depth: int) -> Generator[Result]:
     """The same items and error, read on another thread, so that Ctrl-C works while they block.
 
     Up to `depth` of them wait to be taken.
     """
-    ready: queue.Queue[Result | Exception] = queue.Queue(depth)
-    cancelled = threading.Event()
+    ready: queue.Queue[Result] = queue.Queue(depth)
+    failures: list[Exception] = []
 
     def read() -> None:
         try:
             with closing(items):
                 for item in items:
                     ready.put(item)
-                    if cancelled.is_set():
-                        return
-            ready.put(StopIteration())
         except Exception as error:
-            ready.put(error)
-
-    def take() -> Result | Exception:
-        while True:
-            with suppress(queue.Empty):
-                return ready.get(timeout=WAKE_SECONDS)
+            failures.append(error)
+        finally:
+            ready.shutdown()
 
     reader = spawn(read, "read-ahead")
     try:
-        while not isinstance(item := take(), Exception):
-            yield item
+        with suppress(queue.ShutDown):
+            while True:
+                with suppress(queue.Empty):
+                    yield ready.get(timeout=WAKE_SECONDS)
     finally:
-        cancelled.set()
-        with suppress(queue.Empty):
-            ready.get_nowait()  # the reader may be waiting for room
+        ready.shutdown(immediate=True)  # the reader may be waiting for room
         reader.join(JOIN_SECONDS)
-    if not isinstance(item, StopIteration):
-        raise item
+    if failures:
+        raise failures[0]

@@ -17,7 +17,7 @@ from asciicam.render.renderer import Renderer
 from asciicam.sources.inputs import Input
 from asciicam.sources.opening import open_source
 from asciicam.sources.source import PIXELS_PER_COLUMN, Source
-from asciicam.threads import awaited, in_background
+from asciicam.threads import awaited, off_main_thread
 from asciicam.ui.terminal import environment
 
 CROPPED_CAMERA_WIDTH = 640  # of the mode that fills DEFAULT_COLS
@@ -95,13 +95,14 @@ def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Sou
             rules.check_still(command, source.name)
         if language:
             try:
-                awaited(in_background(partial(source.subtitles.choose_language, language), "subtitles"))
+                awaited(off_main_thread(partial(source.subtitles.choose_language, language), "subtitles"))
             except AsciicamError as error:
                 if "subs" in command.given:
                     notify(str(error))
+        # The source remembers what these two find, so the viewer's own thread never waits for it.
         if wants_auto_style(command):
-            source.is_artwork(cols)  # now, and not on the viewer's thread
-        awaited(in_background(partial(excerpt, command, source), "measuring"))  # likewise, and it may be refused
+            source.is_artwork(cols)
+        awaited(off_main_thread(partial(excerpt, command, source), "measuring"))
         held.pop_all()
     return source
 

@@ -6,7 +6,7 @@ A video keeps the cores busy by itself, and only on the caller's thread can Ctrl
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,9 +19,8 @@ from asciicam.convert.pool import cores
 from asciicam.errors import OUT_OF_MEMORY, AsciicamError, Notify, UsageError, naming
 from asciicam.signals import SignalGuard
 from asciicam.sources.inputs import Input
-from asciicam.sources.opening import close_opened
 from asciicam.sources.source import Source
-from asciicam.threads import WAKE_SECONDS, awaited, in_background
+from asciicam.threads import awaited
 
 MAX_THREADS = 8  # each holds a whole decoded picture
 JOBS_PER_THREAD = 4  # begun ahead, so that one large picture leaves no thread idle
@@ -38,6 +37,8 @@ class Batch:
     notify: Notify
     progress: JobProgress
     _stopping: threading.Event = field(default_factory=threading.Event, init=False)
+    # A thread of the pool holds one while it saves, so whoever holds them all knows that no file is half written.
+    _permits: threading.Semaphore = field(default_factory=partial(threading.Semaphore, MAX_THREADS), init=False)
 
     def run(self, jobs: list[Job]) -> bool:
         """Whether all were saved. `notify` hears of each that was not, in order."""
@@ -63,21 +64,14 @@ class Batch:
         if job.input.may_stall:
             return None
         with ExitStack() as held:
-            source = held.enter_context(self._opened(job.input))
+            source = held.enter_context(self.open(job.input))
             if source.still:
-                self._save(source, job.output, self._check_stopping)
+                with self._permits:
+                    self._check_stopping(0)
+                    self._save(source, job.output, self._check_stopping)
                 return None
             held.pop_all()
             return source
-
-    def _opened(self, input: Input) -> Source:
-        """A picture may take seconds to open, and Ctrl-C does not wait for that."""
-        opening = in_background(partial(self.open, input), "opening")
-        while not wait([opening], WAKE_SECONDS).done:
-            if self._stopping.is_set():
-                opening.add_done_callback(close_opened)
-                raise _Stopped
-        return opening.result()
 
     def _finish(self, job: Job, begun: Future[Source | None], progress: JobProgress) -> bool:
         try:
@@ -108,10 +102,17 @@ class Batch:
             raise _Stopped
 
     def _stop(self, pool: ThreadPoolExecutor, ahead: deque[Future[Source | None]]) -> None:
-        """Leaves no file half written, however often Ctrl-C is pressed."""
+        """Waits for what is being saved, however often Ctrl-C is pressed. Opening may take seconds, and is left."""
         with SignalGuard() as signals, signals.holding():
             self._stopping.set()
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
+            for _ in range(MAX_THREADS):
+                self._permits.acquire()
+            self._permits.release(MAX_THREADS)
         for begun in ahead:
-            if not begun.cancelled() and not begun.exception() and (source := begun.result()):
-                source.close()
+            begun.add_done_callback(_close_unsaved)
+
+
+def _close_unsaved(begun: Future[Source | None]) -> None:
+    if not begun.cancelled() and not begun.exception() and (video := begun.result()):
+        video.close()

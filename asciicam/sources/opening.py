@@ -18,7 +18,7 @@ from asciicam.sources.io.local import FileRoute, open_local
 from asciicam.sources.lists import ListByUrl, check_not_list
 from asciicam.sources.source import Source
 from asciicam.sources.subtitles.subtitles import Subs
-from asciicam.threads import awaited, in_background
+from asciicam.threads import awaited, off_main_thread
 
 
 def open_source(
@@ -45,8 +45,10 @@ def open_source(
             held.pop_all()
         return source
 
-    # FFmpeg is kept off this thread: Ctrl-C would be raised in its callbacks, and be taken there for damage.
-    opening = in_background(opened, "opening", here=input.needs_main_thread)
+    if input.needs_main_thread:
+        return opened()
+    # Ctrl-C would be raised in FFmpeg's callbacks, and be taken there for damage.
+    opening = off_main_thread(opened, "opening")
     try:
         return awaited(opening)
     except BaseException:

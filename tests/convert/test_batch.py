@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from asciicam.convert.batch import Batch
 from asciicam.convert.plan import plan
 from asciicam.sources.inputs import named
+from asciicam.sources.opening import open_source
 from tests.support.media import COMMAND, asciicam, disc
+from tests.support.scripted import until
 from tests.support.systems import posix_only
 
 
@@ -108,3 +112,36 @@ def test_ctrl_c_stops_the_whole_batch_and_leaves_whole_files(folder):
     for path in saved:
         with Image.open(path) as picture:
             picture.load()
+
+
+def test_a_stopped_batch_waits_for_what_it_is_saving_and_not_for_what_it_is_opening(folder, monkeypatch):
+    monkeypatch.setattr("asciicam.convert.batch.cores", lambda: 2)
+    opening, saving, may_open = threading.Event(), threading.Event(), threading.Event()
+    saved, closed = [], []
+
+    def open_one(input):
+        source = open_source(input, print)
+        source.close = lambda: closed.append(input.stem)
+        if input.stem == "slow-to-open":
+            opening.set()
+            may_open.wait(30)
+        return source
+
+    def save(source, output, progress):
+        if output.stem == "slow-to-save":
+            saving.set()
+            time.sleep(0.3)
+        saved.append(output.stem)
+
+    def interrupt(_):
+        assert opening.wait(30) and saving.wait(30)
+        raise KeyboardInterrupt
+
+    names = ["first", "slow-to-open", "slow-to-save"]
+    inputs = [named((folder / "in/a.png").copy(folder / f"{name}.png")) for name in names]
+    with pytest.raises(KeyboardInterrupt):
+        Batch(open_one, save, print, interrupt).run(plan(inputs, folder / "{name}.txt"))
+    assert saved == ["first", "slow-to-save"] and "slow-to-open" not in closed
+    may_open.set()
+    until(lambda: "slow-to-open" in closed)
+    assert saved == ["first", "slow-to-save"]
