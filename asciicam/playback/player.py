@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from asciicam.arrays import Size
 from asciicam.closable import Closable
 from asciicam.errors import AsciicamError, Notify
+from asciicam.options import USUAL_PERIOD
 from asciicam.playback.lookout import Lookout
 from asciicam.playback.now_playing import NowPlaying, PlayOptions, SoundSink
 from asciicam.playback.playlist import Playlist
@@ -37,7 +38,6 @@ from asciicam.threads import spawn
 
 JOIN_SECONDS = 0.1  # for each thread; one that is stuck in a camera or a stream ends when it wakes
 TIMED_FRAMES = 3  # the fewest whose median ignores one slow frame
-USUAL_PERIOD = 1 / 30  # seconds, of a frame that does not say
 LONGEST_PERIOD = 0.2  # an animation may hold one frame far longer than the next
 
 

@@ -7,11 +7,11 @@ from time import monotonic
 from typing import Any
 
 from asciicam.image import ArrayImage, Image
+from asciicam.options import USUAL_PERIOD
 from asciicam.render.renderer import Picture, as_image
 from asciicam.sources.source import Frame, Items, Source, from_time
 
 NAME = "pictures"
-USUAL_PERIOD = 1 / 30  # seconds, for a picture that states none
 MOST_CHANNELS = 4
 
 

@@ -16,13 +16,13 @@ import av
 import numpy as np
 
 from asciicam.arrays import Array
+from asciicam.options import USUAL_FPS, USUAL_PERIOD
 from asciicam.outputs.formats import MAX_FPS
 from asciicam.outputs.formats.pixels import PixelWriter
 from asciicam.outputs.raster import raster
 from asciicam.render.text.frame import TextFrame
 from asciicam.sources.source import SAMPLE_RATE, Sound
 
-USUAL_FPS = 30
 ENCODER_THREADS = 4  # on any machine, since their number changes the bytes
 BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
 # Every packet goes out at once, without waiting for the other track.
@@ -46,7 +46,7 @@ class MovieWriter(PixelWriter[Array]):
     @property
     def fps(self) -> Fraction:
         """The nominal rate. Each frame has its own time."""
-        seconds = Fraction(max(self.frame_seconds or 1 / USUAL_FPS, 1 / MAX_FPS))
+        seconds = Fraction(max(self.frame_seconds or USUAL_PERIOD, 1 / MAX_FPS))
         return 1 / seconds.limit_denominator(self.TICKS_PER_SECOND * USUAL_FPS)
 
     def prepare(self, frame: TextFrame) -> Array:

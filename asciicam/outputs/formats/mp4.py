@@ -4,7 +4,8 @@ import math
 from typing import Any, ClassVar
 
 from asciicam.arrays import Size
-from asciicam.outputs.formats.movie import USUAL_FPS, MovieWriter
+from asciicam.options import USUAL_FPS
+from asciicam.outputs.formats.movie import MovieWriter
 from asciicam.sources.source import SAMPLE_RATE
 
 # This preset has no B-frames, so packets stay in order and uneven frame times need no guessed durations.
