@@ -1,5 +1,6 @@
 """The choices and limits that the command line and the library share. Imports no library."""
 
+import os
 from typing import Literal, NamedTuple
 
 # Plain aliases, whose values `get_args` lists. Each style is a file in render/styles, and the viewer keeps this order.
@@ -9,6 +10,7 @@ Background = Literal["dark", "light"]
 Device = Literal["auto", "cpu", "gpu"]
 Edges = Literal["learned", "canny"]
 type Rgb = tuple[int, int, int]
+type StrPath = str | os.PathLike[str]
 
 PRINTABLE = "".join(map(chr, range(32, 127)))
 NAME_FIELD = "{name}"  # in an output's path, it stands for the input's name

@@ -44,6 +44,8 @@ def test_a_frames_image_is_its_png(tmp_path):
     image = frame.to_image(height=120, transparent=True)
     assert (image.mode, image.height, frame.to_image().mode) == ("RGBA", 120, "RGB")
     assert np.array_equal(image, Image.open(tmp_path / "a.png"))
+    image.load()[0, 0] = (1, 2, 3, 4)
+    assert image.getpixel((0, 0)) == (1, 2, 3, 4)
 
 
 def test_in_a_notebook_its_characters_stay_text():

@@ -1,26 +1,21 @@
 """One text frame by itself: as a file, a Pillow image or a notebook's HTML."""
 
-import io
-import os
 from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
+from asciicam.options import StrPath
 from asciicam.outputs.files import saving
-from asciicam.outputs.formats import check_options, format_of
-from asciicam.outputs.formats.png import PngWriter
-from asciicam.outputs.formats.svg import SvgWriter
-from asciicam.outputs.writer import Destination, FileOptions, Writer
+from asciicam.outputs.formats import check_options, format_of, png, svg
+from asciicam.outputs.writer import FileOptions
 from asciicam.render.text.frame import TextFrame
-
-type PathLike = str | os.PathLike[str]
 
 SHOWN_SECONDS = 1  # in a format that moves
 
 
 def save(
-    frame: TextFrame, output: PathLike, height: int | None, font: PathLike | None, transparent: bool, force: bool
+    frame: TextFrame, output: StrPath, height: int | None, font: StrPath | None, transparent: bool, force: bool
 ) -> None:
     path = Path(output)
     if format_of(path).plain:
@@ -30,27 +25,11 @@ def save(
         writer.add_frame(frame, 0, SHOWN_SECONDS)
 
 
-def to_image(frame: TextFrame, height: int | None, font: PathLike | None, transparent: bool) -> Image.Image:
+def to_image(frame: TextFrame, height: int | None, font: StrPath | None, transparent: bool) -> Image.Image:
     check_options(".png", height=height)
-    png = _written(PngWriter, frame, FileOptions.of(height, font, transparent))
-    return Image.open(io.BytesIO(png), formats=["PNG"]).copy()
+    return Image.fromarray(png.pixels_of(frame, FileOptions.of(height, font, transparent)))
 
 
 def to_html(frame: TextFrame) -> str:
     """It shrinks to fit the page."""
-    svg = _written(SvgWriter, frame, FileOptions()).decode()
-    return svg.replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
-
-
-class _Memory(Destination):
-    data = b""
-
-    def append(self, data: bytes, ending: bytes = b"", opening: bytes = b"") -> None:
-        self.data += data
-
-
-def _written(kind: type[Writer], frame: TextFrame, options: FileOptions) -> bytes:
-    memory = _Memory()
-    with kind(memory, options=options) as writer:
-        writer.add_frame(frame)
-    return memory.data
+    return svg.markup_of(frame, FileOptions()).replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)

@@ -1,6 +1,5 @@
 """What every file format provides."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self
 
 from asciicam.errors import Notify
+from asciicam.options import StrPath
 from asciicam.render.text.frame import TextFrame
 from asciicam.sources.source import Sound
 
@@ -35,7 +35,7 @@ class FileOptions:
     transparent: bool = False
 
     @classmethod
-    def of(cls, height: int | None, font: str | os.PathLike[str] | None, transparent: bool) -> Self:
+    def of(cls, height: int | None, font: StrPath | None, transparent: bool) -> Self:
         """From a library caller's arguments."""
         return cls(height and int(height), None if font is None else Path(font), transparent).checked()
 

@@ -10,8 +10,9 @@ from typing import ClassVar
 from urllib.parse import unquote
 
 from asciicam.errors import AsciicamError, redact, safe_to_show, shown_url
+from asciicam.options import StrPath
 
-type PathOrUrl = str | os.PathLike[str]
+type PathOrUrl = StrPath
 type File = Path | int  # or its descriptor
 
 URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)

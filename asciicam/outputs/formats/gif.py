@@ -58,7 +58,7 @@ class GifWriter(AnimationWriter[Paletted]):
         self._allowance = BYTES_PER_PIXEL * max(pixels, self._usual_pixels) + PALETTE_BYTES
 
     def _allows(self, size: Size) -> bool:
-        return super()._allows(size) and (math.prod(size) <= self._usual_pixels or size[0] <= self._least_width)
+        return math.prod(size) <= self._usual_pixels or size[0] <= self._least_width
 
     def _write_picture(self, picture: Paletted, delay: int) -> None:
         tolerance = LEAST_TOLERANCE + TOLERANCE_PER_DEBT * max(0, self._debt)

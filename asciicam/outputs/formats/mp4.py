@@ -35,7 +35,7 @@ class Mp4Writer(MovieWriter):
 
     def _allows(self, size: Size) -> bool:
         macroblocks = math.prod(math.ceil(side / MACROBLOCK) for side in size)
-        return super()._allows(size) and macroblocks * self._level_fps <= MAX_MACROBLOCKS_PER_SECOND
+        return macroblocks * self._level_fps <= MAX_MACROBLOCKS_PER_SECOND
 
     def _add_video(self, container: Any) -> Any:
         return container.add_stream("libx264", self._level_fps, dict(VIDEO_OPTIONS))

@@ -1,6 +1,7 @@
 """What the formats that hold pixels share."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 from asciicam.arrays import Size
@@ -29,6 +30,17 @@ class PixelWriter[Payload](Writer[Payload]):
     def font(self) -> Path:
         return self.options.font or BUNDLED_FONT
 
+    @classmethod
+    def size_for(cls, frame: TextFrame, height: int | None, allows: Callable[[Size], bool] = lambda _: True) -> Size:
+        """At that height, or else with the largest cells that are allowed."""
+        if height:
+            return _size_at(frame, height)
+        for cell_width in range(cls.CELL_WIDTH, 0, -1):
+            size = natural_size(frame, cell_width)
+            if max(size) <= cls.LONGEST_SIDE and allows(size):
+                break
+        return size[0], min(size[1], cls.LONGEST_SIDE)
+
     def add_frame(self, frame: TextFrame, time: float = 0, duration: float = 0, payload: Payload | None = None) -> None:
         super().add_frame(frame, time, duration, payload)
         if frame.caption and not self._warned and (shortfall := lettering.shortfall(frame.caption, self.font)):
@@ -36,17 +48,11 @@ class PixelWriter[Payload](Writer[Payload]):
             self.notify(shortfall)
 
     def _begin(self, first: TextFrame) -> None:
-        self.size = _size_at(first, self.options.height) if self.options.height else self._default_size(first)
-
-    def _default_size(self, first: TextFrame) -> Size:
-        for cell_width in range(self.CELL_WIDTH, 0, -1):
-            width, height = natural_size(first, cell_width)
-            if self._allows((width, height)):
-                break
-        return width, min(height, self.LONGEST_SIDE)
+        self.size = self.size_for(first, self.options.height, self._allows)
 
     def _allows(self, size: Size) -> bool:
-        return max(size) <= self.LONGEST_SIDE
+        """Whether it is within any further limit of the format's."""
+        return True
 
 
 def _size_at(frame: TextFrame, height: int) -> Size:

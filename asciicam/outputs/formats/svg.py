@@ -26,10 +26,14 @@ WITHOUT_SHAPES = str.maketrans(dict.fromkeys(shapes.BRAILLE + shapes.BLOCKS, " "
 
 class SvgWriter(Writer[bytes]):
     def prepare(self, frame: TextFrame) -> bytes:
-        return "\n".join([*_Document(frame, self.options).elements(self.title), ""]).encode()
+        return markup_of(frame, self.options, self.title).encode()
 
     def _write_frame(self, frame: TextFrame, document: bytes, time: float) -> None:
         self.destination.append(document)
+
+
+def markup_of(frame: TextFrame, options: FileOptions, title: str = "") -> str:
+    return "".join(f"{element}\n" for element in _Document(frame, options).elements(title))
 
 
 class _Document:
@@ -57,9 +61,8 @@ class _Document:
         yield "</g>"
         fonts = f"{OWN_FONT}, {FONTS}" if self._options.font else FONTS
         yield f'<g font-family="{fonts}" font-size="{self._em:.4g}">'
-        yield from map(
-            self._row, range(rows), self._frame.text.translate(WITHOUT_SHAPES).splitlines(), inks, strict=False
-        )
+        for row, text in enumerate(self._frame.text.translate(WITHOUT_SHAPES).splitlines()):
+            yield self._row(row, text, inks[row])
         yield from self._caption()
         yield "</g>\n</svg>"
 

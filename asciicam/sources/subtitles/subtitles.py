@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeGuard
 
 from asciicam.errors import AsciicamError, Notify
+from asciicam.options import StrPath
 from asciicam.sources.subtitles import languages
 from asciicam.sources.subtitles.beside import files_of
 from asciicam.sources.subtitles.cues import Script
@@ -14,7 +15,7 @@ from asciicam.sources.subtitles.external import FileScript
 from asciicam.sources.subtitles.languages import Language
 from asciicam.sources.tracks import Track, check_track, listed
 
-type Subs = str | os.PathLike[str] | int  # a file, a language, a track's number, "off" or "auto"
+type Subs = StrPath | int  # a file, a language, a track's number, "off" or "auto"
 
 FORCED = re.compile("forced|signs", re.IGNORECASE)
 
