@@ -67,7 +67,9 @@ def test_one_picture_is_saved_as_it_renders(tmp_path, picture):
     assert np.array_equal(Image.open(tmp_path / "a.png"), Renderer(30).render(picture).to_image())
 
 
-def test_a_generator_stays_on_its_thread_and_may_reuse_its_array(tmp_path):
+@pytest.mark.parametrize("cols", [30, 300])  # a wide grid is drawn on several threads
+@pytest.mark.parametrize(("start", "skipped"), [(0, 0), (0.04, 1)])
+def test_a_generator_stays_on_its_thread_and_may_reuse_its_array(tmp_path, start, skipped, cols):
     def reusing():
         pixels = disc()
         for x in PLACES:
@@ -75,8 +77,8 @@ def test_a_generator_stays_on_its_thread_and_may_reuse_its_array(tmp_path):
             pixels[:] = disc(x)
             yield pixels
 
-    asciicam.save(reusing(), tmp_path / "a.txt", start=0.04)
-    asciicam.save([disc(x) for x in PLACES[1:]], tmp_path / "b.txt")
+    asciicam.save(reusing(), tmp_path / "a.txt", Renderer(cols), start=start)
+    asciicam.save([disc(x) for x in PLACES[skipped:]], tmp_path / "b.txt", Renderer(cols))
     assert (tmp_path / "a.txt").read_text() == (tmp_path / "b.txt").read_text()
 
 

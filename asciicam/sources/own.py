@@ -1,7 +1,7 @@
 """A program's own pictures as a source: taken from an iterable, or handed over as they come."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import replace
 from time import monotonic
 from typing import Any
@@ -43,13 +43,14 @@ class IteratedSource(Source):
         self._period = 1 / fps if fps else None
 
     def read(self, start: float = 0.0, sound: bool = False) -> Items:
-        yield from from_time(self._frames(), start)
+        # A frame is drawn before the next is asked for, except that finding a later start looks one ahead.
+        yield from from_time(self._frames(_copied_image if start else as_image), start)
 
-    def _frames(self) -> Iterator[Frame]:
+    def _frames(self, image_of: Callable[[Picture], Image]) -> Iterator[Frame]:
         time = 0.0
         for picture in self._pictures:
             duration = self._period or (isinstance(picture, Frame) and picture.duration) or USUAL_PERIOD
-            yield Frame(_own_image(picture), time, duration)
+            yield Frame(image_of(picture), time, duration)
             time += duration
 
 
@@ -61,7 +62,7 @@ class Feed:
         self.changed = threading.Condition()
 
     def put(self, picture: Picture) -> None:
-        image = _own_image(picture)
+        image = _copied_image(picture)
         with self.changed:
             self.image = image
             self.changed.notify_all()
@@ -94,7 +95,7 @@ class FedSource(Source):
             return None if self._closed else self._feed.image
 
 
-def _own_image(picture: Picture) -> Image:
-    """It is drawn later, when the caller may have written over the array."""
+def _copied_image(picture: Picture) -> Image:
+    """For one that is drawn later, when the caller may have written over the array."""
     image = as_image(picture)
     return replace(image, pixels=image.pixels.copy()) if isinstance(image, ArrayImage) else image
