@@ -22,7 +22,7 @@ class Destination(ABC):
         `opening` is then written over the file's first bytes, for a format that states its length there.
         """
 
-    def rewrite(self, convert: Callable[[BinaryIO, BinaryIO], None]) -> None:
+    def rewrite(self, convert: Callable[[BinaryIO, BinaryIO], None]) -> None:  # noqa: B027
         """Let `convert` copy the finished file into a better form. What has gone down a pipe stays as it is."""
 
 
@@ -90,14 +90,14 @@ class Writer[Payload = Any](ABC):
         self._write_frame(frame, self.prepare(frame) if payload is None else payload, time)
         self.frames += 1
 
-    def add_sound(self, sound: Sound) -> None:
+    def add_sound(self, sound: Sound) -> None:  # noqa: B027
         """Formats without sound ignore it."""
 
-    def _begin(self, first: TextFrame) -> None:
+    def _begin(self, first: TextFrame) -> None:  # noqa: B027
         """Settle what holds for the whole file."""
 
     @abstractmethod
     def _write_frame(self, frame: TextFrame, payload: Payload, time: float) -> None: ...
 
-    def _finish(self) -> None:
+    def _finish(self) -> None:  # noqa: B027
         """Show the last frame until `end`, and complete the file. There is at least one frame."""

@@ -24,7 +24,7 @@ class Content(ABC):
     def read_at(self, position: int, count: int) -> bytes:
         """Up to `count` bytes, without waiting for more than the first; none at the end. Raises AsciicamError."""
 
-    def close(self) -> None:
+    def close(self) -> None:  # noqa: B027 - bytes in memory need no closing
         """Let go of the pipe or the connection."""
 
     def span(self, position: int, count: int) -> bytes:

@@ -83,7 +83,7 @@ class Medium(ABC):
     def open(self, start: float = 0.0) -> Container:
         """A medium whose containers are `joined` leaves out what it can before `start`."""
 
-    def close(self) -> None:
+    def close(self) -> None:  # noqa: B027 - they may share nothing
         """Let go of what its containers share."""
 
     def explain(self, error: av.FFmpegError) -> AsciicamError:

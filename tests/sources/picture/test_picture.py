@@ -75,6 +75,7 @@ def by_route(request, tmp_path, read):
             server.special["/a"] = lambda web: web.reply_with_range(data) if sized else web.reply(200, data)
             return frames_of(f"{server.url}/a")
 
+    frames.is_url = request.param.startswith("url")
     return frames
 
 
@@ -457,7 +458,6 @@ def test_svg_draws_what_it_embeds_and_loads_nothing_else(read, tmp_path, monkeyp
         (encoded(quadrants(), "HEIF").replace(b"hvc", b"vvc"), "HEIF picture that"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\n<!DOCTYPE HTML><html><svg/></html>", "web page"),
-        (b'<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011"/>', "DASH|yt-dlp"),
         (b"<svg><g></svg>", "SVG that cannot be drawn"),
         (b"", "empty"),
     ],
@@ -466,6 +466,12 @@ def test_svg_draws_what_it_embeds_and_loads_nothing_else(read, tmp_path, monkeyp
 def test_what_cannot_be_drawn_is_named(by_route, data, words):
     with pytest.raises(AsciicamError, match=words) as refusal:
         by_route(data)
+    assert "damaged" not in str(refusal.value) and "\n" not in str(refusal.value)
+
+
+def test_a_dash_manifest_is_named_unless_it_has_a_url_for_yt_dlp_to_try(by_route):
+    with pytest.raises(AsciicamError, match="yt-dlp" if by_route.is_url else "a DASH stream") as refusal:
+        by_route(b'<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011"/>')
     assert "damaged" not in str(refusal.value) and "\n" not in str(refusal.value)
 
 
