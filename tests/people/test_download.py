@@ -8,6 +8,7 @@ import pytest
 from asciicam import AsciicamError, Renderer
 from asciicam.people import download
 from tests.support.media import asciicam, disc, fails_with
+from tests.support.person import person
 
 
 @pytest.fixture
@@ -42,9 +43,19 @@ def test_only_the_three_networks_are_kept_and_only_a_damaged_one_is_fetched_agai
     download.ensure(said.append)
     assert kept() == sorted(download.SHA256) and len(said) == 1 and "36 MB" in said[0]
     (download.folder() / download.DETECTOR).write_bytes(b"cut short")
+    download._read_intact.cache_clear()  # as in a later run
     assert download.missing() == [download.DETECTOR]
     download.ensure(said.append)
     assert not download.missing()
+
+
+def test_each_network_is_hashed_once(networks, monkeypatch):
+    hashed = []
+    download._read_intact.cache_clear()
+    monkeypatch.setattr(download, "_is_intact", lambda name, _: hashed.append(name) or True)
+    download.ensure(print)
+    Renderer(20, follow=True, cutout=True).render(person())
+    assert hashed == list(download.SHA256)
 
 
 def test_an_altered_network_is_refused_with_the_others(index):
