@@ -7,6 +7,7 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from time import monotonic
+from typing import NamedTuple
 
 from asciicam.arrays import Size
 from asciicam.closable import Closable
@@ -73,7 +74,7 @@ class Broadcast(Closable):
     def _laid_out(self, task: Task) -> tuple[Renderer, Viewport]:
         """A viewport that moves keeps its renderer, and so its exposure."""
         if not (self._last and task.continues(self._last) and task.frame.image.size == self._last.frame.image.size):
-            cols = task.wanted_cols if task.wanted_cols != MAX_COLS else max(FEWEST_FITTED_COLS, _shown_cols(task))
+            cols = task.wanted_cols if task.wanted_cols != MAX_COLS else max(FEWEST_FITTED_COLS, _view(task).cols)
             task.ask_for_pixels(cols * task.viewport.zoom)
             renderer, self._viewport = for_call(task, self._camera.size, cols)
             if renderer.color != "none":
@@ -106,35 +107,44 @@ class Broadcast(Closable):
             due = max(due + period, monotonic() - period)  # no burst makes up for a stall
 
 
+class _View(NamedTuple):
+    """What the call gets of the viewer's picture."""
+
+    crop: Crop
+    cols: int  # of the viewer's, that lie across it
+    may_be_cut: bool  # to cover the call's frame
+
+
 def for_call(task: Task, frame: Size, cols: int) -> tuple[Renderer, Viewport]:
     """With `cols` columns across a frame of that many pixels: unmirrored, and never more than the user sees."""
     width, height = frame
     cols = min(cols, width // NARROWEST_CELL)
     square_rows = cols * height / width
     rows = max(1, round(square_rows / CELL_ASPECT))
+    view = _view(task)
     # A camera covers the frame, as it would without us. A film, a crop or a portrait is seen whole.
     picture = task.frame.image.size
-    covers = task.renderer.fill or (task.source.live and task.viewport.crop is None and picture[0] >= picture[1])
+    is_plain_camera = task.source.live and task.viewport.crop is None and picture[0] >= picture[1]
+    covers = view.may_be_cut and (task.renderer.fill or is_plain_camera)
+    renderer = replace(task.renderer, cols=cols, max_rows=rows, cell_aspect=square_rows / rows, fill=covers, trim=False)
+    return renderer, Viewport(crop=view.crop)
+
+
+def _view(task: Task) -> _View:
+    """All that is followed, or else the middle of what is shown, enlarged by the zoom whatever the terminal's shape."""
     if task.is_following:
         box = task.renderer
-        covers &= COVERING_SHAPES[0] <= box.cols / (box.max_rows or 1) / box.cell_aspect <= COVERING_SHAPES[1]
-    renderer = replace(task.renderer, cols=cols, max_rows=rows, cell_aspect=square_rows / rows, fill=covers, trim=False)
-    return renderer, Viewport(crop=_part(task))
-
-
-def _shown_cols(task: Task) -> int:
-    """How many of the viewer's columns lie across the part that the call gets."""
-    if task.is_following:
-        return task.renderer.cols
+        shape = box.cols / (box.max_rows or 1) / box.cell_aspect
+        return _View(_crop(task, zoom=1), box.cols, may_be_cut=COVERING_SHAPES[0] <= shape <= COVERING_SHAPES[1])
+    crop = _crop(task, task.viewport.zoom)
     shown = task.framing
-    return round(shown.grid[0] * _part(task)[0] / shown.pixels[0])
+    return _View(crop, round(shown.grid[0] * crop[0] / shown.pixels[0]), may_be_cut=True)
 
 
-def _part(task: Task) -> Crop:
-    """The middle of what is shown, enlarged by the zoom whatever the terminal's shape. Or all that is followed."""
-    picture, viewport, window = task.frame.image.size, task.viewport, task.framing.window
-    width, height = viewport.crop[:2] if viewport.crop else picture
-    zoom = 1 if task.is_following else viewport.zoom
+def _crop(task: Task, zoom: float) -> Crop:
+    """The middle of what is shown, with each side at most that of the picture over `zoom`."""
+    picture, window = task.frame.image.size, task.framing.window
+    width, height = task.viewport.crop[:2] if task.viewport.crop else picture
     left, width = _middle(window.left * picture[0], window.right * picture[0], width / zoom)
     top, height = _middle(window.top * picture[1], window.bottom * picture[1], height / zoom)
     return width, height, left, top
