@@ -50,7 +50,7 @@ def _load(file: Path) -> dict[str, Any]:
     except OSError as error:
         if os.environ.get(VARIABLE):
             raise UsageError(f"cannot read {file}, which {VARIABLE} names: {error.strerror}") from None
-        if not os.path.exists(file):  # noqa: PTH110 - perhaps under someone else's home, where a Path would raise
+        if not file.exists():
             return {}
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
@@ -114,7 +114,7 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     place = folder / os.path.expanduser(value)  # noqa: PTH111 - a Path would raise for an unknown user
     if key == "model" and value in ("auto", *options.SHIPPED_MODELS):
         return value
-    if not os.path.exists(place):  # noqa: PTH110
+    if not place.exists():
         raise ArgumentTypeError(f"names {place}, which is not there")
     return type(value)(place)
 

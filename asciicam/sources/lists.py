@@ -92,9 +92,9 @@ def _expanded(name: str, lists: list[Path]) -> list[Input]:
         each = waiting.pop()
         if not isinstance(each, FileInput):
             inputs.append(each)
-        elif os.path.isdir(each.name):  # noqa: PTH112 - a Path would raise for an overlong name
+        elif os.path.isdir(each.name):  # noqa: PTH112 - a Path would take an empty name for this folder
             inputs += _media_in(each.name)
-        elif not each.name.lower().endswith(LISTS) or not os.path.isfile(each.name):  # noqa: PTH113
+        elif not each.name.lower().endswith(LISTS) or not Path(each.name).is_file():
             inputs.append(each)
         elif (real := Path(each.name).resolve()) not in opened:
             entries = _entries(each.name)

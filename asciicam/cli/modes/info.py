@@ -69,7 +69,7 @@ def _extra(name: str, package: str) -> str:
 
 def _defaults() -> str:
     file = config.path()
-    if not os.path.exists(file):  # noqa: PTH110 - a Path would raise under a folder that cannot be read
+    if not file.exists():
         return f"{file} (not there; make it to set your own)"
     keys = [name.replace("_", "-") for name in config.read(grammar())]
     return f"{file} (sets {', '.join(keys) or 'nothing'})"

@@ -26,7 +26,7 @@ class PathFinder:
         """More than one if they differ only in what Windows and macOS ignore, and none is spelled just so."""
         if len(reference) > MAX_PATH:
             return []
-        if os.path.exists(path := self.folder / reference):  # noqa: PTH110 - a Path would raise for an overlong name
+        if (path := self.folder / reference).exists():
             return [path]
         # As Windows writes it, and as VLC does.
         for spelling in dict.fromkeys(each.replace("\\", "/") for each in (reference, unquote(reference))):
@@ -56,7 +56,7 @@ class PathFinder:
     def _matches(self, folder: Path, name: str) -> list[Path]:
         if name == "..":
             return [Path(os.path.realpath(folder)).parent]
-        if os.path.exists(folder / name):  # noqa: PTH110
+        if (folder / name).exists():
             return [folder / name]
         return next(filter(None, (self._listing(folder, fold).get(fold(name)) for fold in self._folds)), [])
 
