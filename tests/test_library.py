@@ -18,7 +18,7 @@ from PIL import Image
 
 import asciicam
 from asciicam.outputs.formats.text import TextWriter
-from asciicam.sources.video.container import Feed
+from asciicam.sources.video.container import PyAvFile
 from tests import ROOT
 from tests.support import media, servers
 from tests.support.media import disc, frames_of, number_of, numbered, write_clip
@@ -204,7 +204,7 @@ def test_the_side_by_side_example(clip, terminal):
 
 @pytest.mark.parametrize("nth_read", [1, 3])
 def test_ctrl_c_while_ffmpeg_reads_is_neither_lost_nor_taken_for_damage(clip, monkeypatch, nth_read):
-    read, reads, raised = Feed.read, itertools.count(1), threading.Event()
+    read, reads, raised = PyAvFile.read, itertools.count(1), threading.Event()
 
     def interrupt(*_):
         raised.set()
@@ -216,7 +216,7 @@ def test_ctrl_c_while_ffmpeg_reads_is_neither_lost_nor_taken_for_damage(clip, mo
             raised.wait(PATIENCE)
         return read(feed, min(count, 1024))
 
-    monkeypatch.setattr(Feed, "read", interrupted)
+    monkeypatch.setattr(PyAvFile, "read", interrupted)
     previous = signal.signal(signal.SIGINT, interrupt)
     try:
         with pytest.raises(KeyboardInterrupt), asciicam.open(clip) as video:

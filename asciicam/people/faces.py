@@ -56,7 +56,7 @@ class Square(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Lead:
+class _Track:
     """A face, and where to look for it next."""
 
     square: Square
@@ -68,28 +68,28 @@ class _Lead:
 class FaceTracker:
     def __init__(self, nets: Nets) -> None:
         self._nets = nets
-        self._leads: list[_Lead] = []
+        self._tracks: list[_Track] = []
         self._searched = 0  # tiles, ever
         self._due = math.inf  # tiles that are to be searched
 
     def faces(self, image: Image, window: Window, seconds: float) -> list[Face]:
         """In that window. `seconds` have passed since the last frame."""
         area = window.corners(image.size)
-        followed = [self._followed(lead, image, area, seconds) for lead in self._leads]
-        self._leads = []
-        for lead in followed:
-            if lead and not self._is_known(lead.square.centre):
-                self._leads.append(lead)
+        followed = [self._followed(track, image, area, seconds) for track in self._tracks]
+        self._tracks = []
+        for track in followed:
+            if track and not self._is_known(track.square.centre):
+                self._tracks.append(track)
         tiles = _tiles(area)
-        self._due += len(tiles) * seconds / (SWEEP_SECONDS_IN_COMPANY if self._leads else SWEEP_SECONDS)
-        if len(self._leads) < len(followed):  # perhaps by a cut
+        self._due += len(tiles) * seconds / (SWEEP_SECONDS_IN_COMPANY if self._tracks else SWEEP_SECONDS)
+        if len(self._tracks) < len(followed):  # perhaps by a cut
             self._due = math.inf
         self._due = min(self._due, len(tiles))
         while self._due >= 1:
             self._search(tiles[self._searched % len(tiles)], image, area)
             self._searched += 1
             self._due -= 1
-        return [lead.face for lead in self._leads if lead.face]
+        return [track.face for track in self._tracks if track.face]
 
     def _search(self, tile: Square, image: Image, area: Array) -> None:
         to_picture = tile.to_picture(1)
@@ -97,39 +97,41 @@ class FaceTracker:
         for found in self._nets.detect(_cut(image, area, tile, DETECTOR_SIDE), DETECTED):
             square = Square(to_picture @ (*found.centre, 1), CONTEXT * found.side * tile.side, tilt(found.eyes))
             is_tried = any(math.dist(square.centre, other.centre) < other.side / 4 for other in tried)
-            if is_tried or self._is_known(square.centre) or len(self._leads) == MAX_FACES:
+            if is_tried or self._is_known(square.centre) or len(self._tracks) == MAX_FACES:
                 continue
             tried.append(square)
             # The detector's box is rough, so the face is read again where its first landmarks lie.
-            rough = self._followed(_Lead(square), image, area, 0, GOES_ON)
-            lead = rough and self._followed(_Lead(rough.square), image, area, 0, BEGINS)
-            if lead and not self._is_known(lead.square.centre):
-                self._leads.append(lead)
+            rough = self._followed(_Track(square), image, area, 0, GOES_ON)
+            track = rough and self._followed(_Track(rough.square), image, area, 0, BEGINS)
+            if track and not self._is_known(track.square.centre):
+                self._tracks.append(track)
 
     def _is_known(self, centre: Array) -> bool:
-        return any(math.dist(centre, lead.square.centre) < lead.square.side / 3 for lead in self._leads)
+        return any(math.dist(centre, track.square.centre) < track.square.side / 3 for track in self._tracks)
 
-    def _followed(self, lead: _Lead, image: Image, area: Array, seconds: float, least: float = GOES_ON) -> _Lead | None:
+    def _followed(
+        self, track: _Track, image: Image, area: Array, seconds: float, least: float = GOES_ON
+    ) -> _Track | None:
         """None if it is lost."""
-        pixels = _cut(image, area, lead.square, LANDMARK_SIDE)
+        pixels = _cut(image, area, track.square, LANDMARK_SIDE)
         thumbnail = _thumbnail(pixels)
-        waited = lead.waited + seconds
-        if lead.thumbnail is not None and not pace.is_due(int(cv2.absdiff(thumbnail, lead.thumbnail).max()), waited):
-            return replace(lead, waited=min(waited, pace.LONGEST_WAIT))
+        waited = track.waited + seconds
+        if track.thumbnail is not None and not pace.is_due(int(cv2.absdiff(thumbnail, track.thumbnail).max()), waited):
+            return replace(track, waited=min(waited, pace.LONGEST_WAIT))
         gain = min(max(HIGHLIGHTS / max(int(thumbnail[7:17, 7:17].max()), 1), 1), MOST_GAIN)
         logit, own_points = self._nets.landmarks(cv2.convertScaleAbs(pixels, alpha=gain))
-        to_picture = lead.square.to_picture(LANDMARK_SIDE)
+        to_picture = track.square.to_picture(LANDMARK_SIDE)
         points = own_points[:, :2] @ to_picture[:, :2].T + to_picture[:, 2]
         square = _around(points)
         if logit < least or (square.centre < area[0]).any() or (square.centre > area[1]).any():
             return None
-        if lead.face:
+        if track.face:
             jitter = BACKLASH * square.side
-            points -= np.clip(points - lead.face.points, -jitter, jitter)
-        face = read_face(points, own_points, pixels, lead.face, waited)
-        if square.is_near(lead.square):
-            return _Lead(lead.square, face, thumbnail)
-        return _Lead(square, face, _thumbnail(_cut(image, area, square, LANDMARK_SIDE)))
+            points -= np.clip(points - track.face.points, -jitter, jitter)
+        face = read_face(points, own_points, pixels, track.face, waited)
+        if square.is_near(track.square):
+            return _Track(track.square, face, thumbnail)
+        return _Track(square, face, _thumbnail(_cut(image, area, square, LANDMARK_SIDE)))
 
 
 def _thumbnail(pixels: Array) -> Array:

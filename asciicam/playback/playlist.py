@@ -80,7 +80,7 @@ class Playlist:
         except UsageError:
             raise
         except ListByUrl as found:
-            self._open_up(position, found.entries)
+            self._expand(position, found.entries)
             return None
         except AsciicamError as error:
             self._fail(position, self.inputs[position].name, error)
@@ -122,7 +122,7 @@ class Playlist:
             self._opening[1].add_done_callback(close_opened)
             self._opening = None
 
-    def _open_up(self, position: int, entries: Sequence[Input]) -> None:
+    def _expand(self, position: int, entries: Sequence[Input]) -> None:
         """A list's entries take its place. Whoever comes to it backwards gets the last."""
 
         def moved(index: int) -> int:

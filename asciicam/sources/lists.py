@@ -1,6 +1,6 @@
-"""From the names on a command line to single inputs: folders and .m3u lists are opened up.
+"""From the names on a command line to single inputs: folders and .m3u lists are expanded.
 
-A list by URL is known only by its content, so it is opened up when its turn comes.
+A list by URL is known only by its content, so it is expanded when its turn comes.
 """
 
 import os

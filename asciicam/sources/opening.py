@@ -89,10 +89,10 @@ def _open_url(input: UrlInput, notify: Notify) -> Source:
     url = urls.checked(input.name, urls.WEB_SCHEMES + urls.RTSP_SCHEMES)
     if not url.startswith(urls.RTSP_SCHEMES):
         return _open_web(input, url, notify)
-    from asciicam.sources.streaming.rtsp import RtspMedium
+    from asciicam.sources.streaming.rtsp import RtspOpener
     from asciicam.sources.video.video import VideoSource
 
-    return VideoSource(RtspMedium(url), notify)
+    return VideoSource(RtspOpener(url), notify)
 
 
 def _open_web(input: UrlInput, url: str, notify: Notify) -> Source:
@@ -136,10 +136,10 @@ def _open_content(route: Route, content: Content, held: ExitStack, notify: Notif
         if picture := open_picture(content, found, held, notify):
             return picture
     if found == "playlist":
-        from asciicam.sources.streaming.hls import HlsMedium
+        from asciicam.sources.streaming.hls import HlsOpener
         from asciicam.sources.video.video import VideoSource
 
-        video: Source = VideoSource(HlsMedium(route, content), notify)
+        video: Source = VideoSource(HlsOpener(route, content), notify)
     else:
         from asciicam.sources.video.bytestream import open_bytestream
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from PIL import Image
+from PIL.Image import DecompressionBombError
+from PIL.ImageFile import ImageFile
 
 from asciicam.errors import AsciicamError, Notify
-from asciicam.image import ArrayImage
-from asciicam.image import Image as Shown
+from asciicam.image import ArrayImage, Image
 from asciicam.render.pillow import ENOUGH_PIXELS
 from asciicam.sources import colours, layouts, probe
 from asciicam.sources.closing import ReleasingSource
@@ -45,7 +45,7 @@ USUAL_DELAY = 0.1
 class StillSource(Source):
     still = True
 
-    def __init__(self, image: Shown, name: str) -> None:
+    def __init__(self, image: Image, name: str) -> None:
         self.name = name
         self.image = image
         self._artwork: bool | None = None
@@ -121,7 +121,7 @@ def open_picture(content: Content, kind: Kind, held: ExitStack, notify: Notify) 
             source = _decode(version, kind, held, notify)
         except AsciicamError:
             raise
-        except Image.DecompressionBombError:
+        except DecompressionBombError:
             raise too_large(content.name) from None
         except Exception as error:  # Pillow's decoders raise many kinds
             failures.append(error)
@@ -155,7 +155,7 @@ def load_picture(path: Path) -> ArrayImage:
 def _decode(content: Content, kind: Kind, held: ExitStack, notify: Notify) -> StillSource | AnimationSource:
     try:
         picture = open_image(content, kind)
-    except Image.DecompressionBombError:
+    except DecompressionBombError:
         return StillSource(zoomable(read_apart(content, kind), content, kind), content.name)
     check_size(content.name, *picture.size)
     if kind not in ANIMATED or not _has_second_frame(picture):
@@ -201,7 +201,7 @@ def _has_tiles(content: Content) -> bool:
     return b"grid" in content.span(0, HEADER_BYTES)
 
 
-def _has_second_frame(picture: Image.Image) -> bool:
+def _has_second_frame(picture: ImageFile) -> bool:
     try:
         return bool(getattr(picture, "is_animated", False))
     except OSError, IndexError, ValueError:

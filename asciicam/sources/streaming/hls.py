@@ -17,7 +17,7 @@ from asciicam.sources import probe
 from asciicam.sources.io.content import MAX_HELD_BYTES, Content, Cursor, MemoryContent, Route, Stalled, Unavailable
 from asciicam.sources.streaming import manifest
 from asciicam.sources.streaming.headers import Headers
-from asciicam.sources.video.container import QUICK_START, Container, Feed, Medium
+from asciicam.sources.video.container import QUICK_START, Container, Opener, PyAvFile
 
 ALIAS = "http://playlist.invalid/"  # never looked up
 MAX_ALIAS = 2000  # characters; FFmpeg cuts a line off at 4096
@@ -29,7 +29,7 @@ PICTURE = "picture"  # the track of the variant
 SOUND = "sound"  # that of a rendition beside it
 
 
-class HlsMedium(Medium):
+class HlsOpener(Opener):
     may_be_live = True
     repeatable = True
     advice = "check its segments"
@@ -46,8 +46,8 @@ class HlsMedium(Medium):
         fetcher = _Fetcher(self._route, container, start)
         playlist = fetcher.playlist(content, PICTURE)
         alias = fetcher.alias("playlist", PICTURE, content.address)
-        feed = Feed(Cursor(playlist), False, container.fail, name=alias)
-        container.open(feed, OPTIONS, format="hls", timeout=2 * SILENCE_SECONDS, io_open=fetcher.open)
+        file = PyAvFile(Cursor(playlist), False, container.fail, name=alias)
+        container.open(file, OPTIONS, format="hls", timeout=2 * SILENCE_SECONDS, io_open=fetcher.open)
         container.begins_at = min(fetcher.first_starts, default=0.0)
         return container
 
@@ -83,7 +83,7 @@ class _Fetcher:
             self._long_addresses[quoted] = address
         return f"{ALIAS}{role}/{track}/{quoted}"
 
-    def open(self, alias: str, _flags: int, options: Mapping[str, str]) -> Feed:
+    def open(self, alias: str, _flags: int, options: Mapping[str, str]) -> PyAvFile:
         """In the form of PyAV's `io_open`."""
         role, _, rest = alias.partition(ALIAS)[2].partition("/")
         track, _, quoted = rest.partition("/")
@@ -100,7 +100,7 @@ class _Fetcher:
                 cursor = self._fetch(role, track, address, alias.startswith("crypto"), options)
         except AsciicamError as error:
             fail(error)
-        return Feed(cursor, False, fail)
+        return PyAvFile(cursor, False, fail)
 
     def playlist(self, content: Content, track: str) -> Content:
         """With a single variant, or FFmpeg would download from them all, and with aliases for its addresses."""
@@ -111,10 +111,11 @@ class _Fetcher:
         if variants := manifest.variants(lines):
             lines = self._first_available(variants, content.address)
         parsed = list(manifest.parse(lines))
-        joined = manifest.DISCONTINUITY in lines or manifest.changes_header(parsed)
-        self._container.joined |= joined
+        discontinuous = manifest.DISCONTINUITY in lines or manifest.changes_header(parsed)
+        self._container.discontinuous |= discontinuous
         if track == PICTURE and not self._segments:
-            self._headers.may_remux = (joined or manifest.END not in lines) and manifest.has_whole_segments(lines)
+            header_may_change = discontinuous or manifest.END not in lines
+            self._headers.may_remux = header_may_change and manifest.has_whole_segments(lines)
         wanted = [line.start for line in parsed if line.role == "segment" and line.end > self._start]
         if self._start:
             self.first_starts += wanted[:1]

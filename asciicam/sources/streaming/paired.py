@@ -10,7 +10,7 @@ from asciicam.errors import AsciicamError, Notify
 from asciicam.sources.closing import ReleasingSource
 from asciicam.sources.source import SOUND_LEAD, Items, Sound
 from asciicam.sources.tracks import Track
-from asciicam.sources.video.container import Medium
+from asciicam.sources.video.container import Opener
 from asciicam.sources.video.interleave import SoundDecoder
 from asciicam.sources.video.timestamps import Timed
 from asciicam.sources.video.video import VideoSource
@@ -24,7 +24,7 @@ class PairedSource(ReleasingSource):
     sound_tracks = (Track("the site's"),)
     sound_track = 0
 
-    def __init__(self, picture: VideoSource, sound: Medium, notify: Notify) -> None:
+    def __init__(self, picture: VideoSource, sound: Opener, notify: Notify) -> None:
         """Takes both over."""
         super().__init__(picture.name, notify, self._release)
         self.duration = picture.duration

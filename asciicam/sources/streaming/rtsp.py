@@ -8,13 +8,13 @@ import av
 
 from asciicam.errors import AsciicamError, shown_url
 from asciicam.sources.io import urls
-from asciicam.sources.video.container import QUICK_START, Container, Medium
+from asciicam.sources.video.container import QUICK_START, Container, Opener
 
 PROTOCOLS = {"rtsp": "rtsp,rtp,udp,tcp", "rtsps": "rtsps,rtp,srtp,udp,tcp,tls"}
 RTSPS_PORT = 322
 
 
-class RtspMedium(Medium):
+class RtspOpener(Opener):
     may_be_live = True
     repeatable = True
     advice = "check the stream"

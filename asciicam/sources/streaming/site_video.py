@@ -11,19 +11,19 @@ from asciicam.sources.io.content import KeptContent, Route
 from asciicam.sources.io.http import Refused
 from asciicam.sources.source import Source, clock_time
 from asciicam.sources.streaming.extraction import Rendition, Site
-from asciicam.sources.streaming.hls import HlsMedium
+from asciicam.sources.streaming.hls import HlsOpener
 from asciicam.sources.streaming.paired import PairedSource
 from asciicam.sources.streaming.site_download import DownloaderRoute
 from asciicam.sources.streaming.site_route import SiteRoute, can_fetch, is_segmented
-from asciicam.sources.video.bytestream import ContentMedium, playable
-from asciicam.sources.video.container import Medium
+from asciicam.sources.video.bytestream import ContentOpener, playable
+from asciicam.sources.video.container import Opener
 from asciicam.sources.video.video import VideoSource
 
 MAX_WAIT_SECONDS = 120  # for a video to become available, as after an advert
 QUIET_WAIT_SECONDS = 5
 
 
-def open_video(site: Site, failure: AsciicamError, open_route: Callable[[Route], Source], notify: Notify) -> Source:
+def open_site(site: Site, failure: AsciicamError, open_route: Callable[[Route], Source], notify: Notify) -> Source:
     renditions = site.extract(failure)
     _wait_for(renditions, site.name, notify)
 
@@ -66,17 +66,17 @@ def _opened(routes: Sequence[Route], open_route: Callable[[Route], Source], noti
     with ExitStack() as held:
         for route in routes:
             held.callback(route.close)
-        video = VideoSource(_medium(routes[0], held), notify)
+        video = VideoSource(_opener(routes[0], held), notify)
         held.callback(video.close)
-        paired = PairedSource(video, _medium(routes[1], held), notify)
+        paired = PairedSource(video, _opener(routes[1], held), notify)
         held.pop_all()
     return paired
 
 
-def _medium(route: Route, held: ExitStack) -> Medium:
+def _opener(route: Route, held: ExitStack) -> Opener:
     content = KeptContent(route.open())
     held.callback(content.close)
     kind = probe.identify(content)
     if kind == "playlist":
-        return HlsMedium(route, content)
-    return ContentMedium(route, playable(content, kind), kind, watch_for=None)
+        return HlsOpener(route, content)
+    return ContentOpener(route, playable(content, kind), kind, watch_for=None)

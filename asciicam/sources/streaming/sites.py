@@ -36,6 +36,6 @@ def open_page(page: str, failure: AsciicamError, open_route: Callable[[Route], S
             raise AsciicamError(f"{failure}, or install the extra `sites` if it is a site's page")
         raise failure
     from asciicam.sources.streaming.extraction import Site
-    from asciicam.sources.streaming.site_video import open_video
+    from asciicam.sources.streaming.site_video import open_site
 
-    return open_video(Site(page), failure, open_route, notify)
+    return open_site(Site(page), failure, open_route, notify)

@@ -10,16 +10,16 @@ from asciicam.sources.probe import MOVING, Kind
 from asciicam.sources.source import Source
 from asciicam.sources.video import parts
 from asciicam.sources.video.concat import ConcatSource
-from asciicam.sources.video.container import QUICK_START, Container, Feed, Medium
-from asciicam.sources.video.parts import Packaging, Part, Watched
+from asciicam.sources.video.container import QUICK_START, Container, Opener, PyAvFile
+from asciicam.sources.video.parts import ContainerFormat, Part, Watched
 from asciicam.sources.video.video import VideoSource
 
 ONE_FRAME = {"probesize": "32"}  # the least there is: one whole picture tells all about those after it
 
 
-class ContentMedium(Medium):
-    def __init__(self, route: Route, content: Content, kind: Kind, watch_for: Packaging | None) -> None:
-        """`watch_for` is its packaging, if it is not known whether another file is joined to it."""
+class ContentOpener(Opener):
+    def __init__(self, route: Route, content: Content, kind: Kind, watch_for: ContainerFormat | None) -> None:
+        """`watch_for` is its format, if it is not known whether another file is joined to it."""
         self.name = route.name
         self.may_be_live = route.remote
         self.repeatable = route.repeatable or isinstance(content, MemoryContent)
@@ -52,7 +52,7 @@ class ContentMedium(Medium):
             content = Watched(content, self._watch_for)
             container.watched_content = content
         container.held.callback(content.close)
-        container.open(Feed(Cursor(content), container.sized, container.fail), options)
+        container.open(PyAvFile(Cursor(content), container.sized, container.fail), options)
         return container
 
     def close(self) -> None:
@@ -61,8 +61,8 @@ class ContentMedium(Medium):
         self._route.close()
 
 
-class PartMedium(Medium):
-    def __init__(self, whole: ContentMedium, extent: range) -> None:
+class PartOpener(Opener):
+    def __init__(self, whole: ContentOpener, extent: range) -> None:
         self.name = whole.name
         self.may_be_live = whole.may_be_live
         self.repeatable = whole.repeatable
@@ -75,13 +75,13 @@ class PartMedium(Medium):
 
 def open_bytestream(route: Route, content: Content, kind: Kind, notify: Notify) -> Source:
     """The source takes over the route, and its content that has been looked into."""
-    packaging = parts.packaging_of(content)
+    format = parts.format_of(content)
     content = playable(content, kind)
-    extents = parts.extents(content, packaging, route.remote) if packaging else None
-    medium = ContentMedium(route, content, kind, watch_for=None if extents else packaging)
+    extents = parts.extents(content, format, route.remote) if format else None
+    opener = ContentOpener(route, content, kind, watch_for=None if extents else format)
     if extents and len(extents) > 1:
-        return ConcatSource(medium, [PartMedium(medium, extent) for extent in extents], notify)
-    return VideoSource(medium, notify)
+        return ConcatSource(opener, [PartOpener(opener, extent) for extent in extents], notify)
+    return VideoSource(opener, notify)
 
 
 def playable(content: Content, kind: Kind) -> Content:

@@ -8,15 +8,15 @@ from dataclasses import replace
 from asciicam.errors import AsciicamError, Notify
 from asciicam.sources.closing import ReleasingSource
 from asciicam.sources.source import Frame, Items, from_time
-from asciicam.sources.video.container import Medium
+from asciicam.sources.video.container import Opener
 from asciicam.sources.video.video import VideoSource
 
 
 class ConcatSource(ReleasingSource):
-    def __init__(self, whole: Medium, parts: Sequence[Medium], notify: Notify) -> None:
+    def __init__(self, whole: Opener, parts: Sequence[Opener], notify: Notify) -> None:
         """Takes `whole` over. A part that cannot be opened is left out, with a notice."""
         super().__init__(whole.name, notify, whole.close)
-        self._durations: dict[Medium, float | None] = {}  # of each part, in order
+        self._durations: dict[Opener, float | None] = {}  # of each part, in order
         failures = []
         for part in parts:
             try:
@@ -45,7 +45,7 @@ class ConcatSource(ReleasingSource):
                 yield from self._play(part, offset, start, sound)
             offset += self._durations[part] or 0.0
 
-    def _play(self, part: Medium, offset: float, start: float, sound: bool) -> Items:
+    def _play(self, part: Opener, offset: float, start: float, sound: bool) -> Items:
         """Afterwards its duration is known, even if it states none or too little."""
         latest = 0.0
         video = VideoSource(part, self._notify)

@@ -26,7 +26,7 @@ QUICK_START = {"analyzeduration": "500000"}  # microseconds; what is read to fin
 
 
 class Container:
-    """FFmpeg's container, and what only its medium knows about it."""
+    """FFmpeg's container, and what only its opener knows about it."""
 
     input: InputContainer
 
@@ -36,8 +36,8 @@ class Container:
         self.sized = False  # whether any of its bytes can be read at any time
         self.timed_content: TimedContent | None = None
         self.watched_content: Watched | None = None
-        self.joined = False  # whether it says that its timestamps start over
-        self.begins_at = 0.0  # seconds of the medium that were left out before it
+        self.discontinuous = False  # whether it says that its timestamps start over
+        self.begins_at = 0.0  # seconds of the video that were left out before it
         self.held = ExitStack()
         self._explain = explain
 
@@ -71,8 +71,8 @@ class Container:
             raise
 
 
-class Medium(ABC):
-    """Something that FFmpeg can play."""
+class Opener(ABC):
+    """Opens one input in FFmpeg, anew for each read."""
 
     name: str  # safe to show
     may_be_live: bool
@@ -81,7 +81,7 @@ class Medium(ABC):
 
     @abstractmethod
     def open(self, start: float = 0.0) -> Container:
-        """A medium whose containers are `joined` leaves out what it can before `start`."""
+        """A container that is `discontinuous` cannot be sought, so it leaves out what it can before `start`."""
 
     def close(self) -> None:  # noqa: B027 - they may share nothing
         """Let go of what its containers share."""
@@ -90,7 +90,7 @@ class Medium(ABC):
         return AsciicamError(f"{self.name} is not a video or a picture, or is too damaged to open; {self.advice}")
 
 
-class Feed:
+class PyAvFile:
     """Content as the file that PyAV wants. An error cannot be raised through FFmpeg, so it reads as the end."""
 
     def __init__(self, cursor: Cursor, seekable: bool, fail: Callable[[AsciicamError], None], name: str = "") -> None:
@@ -119,9 +119,9 @@ class Feed:
 
 def has_frame(picture: Content) -> bool:
     """Whether FFmpeg can decode it."""
-    feed: Any = Feed(Cursor(MemoryContent(picture.whole(), picture.name)), True, lambda _: None)
+    file: Any = PyAvFile(Cursor(MemoryContent(picture.whole(), picture.name)), True, lambda _: None)
     try:
-        with av.open(feed, "r", options=OPTIONS) as opened:
+        with av.open(file, "r", options=OPTIONS) as opened:
             return next(opened.decode(choose_video(opened, picture.name)), None) is not None
     except av.FFmpegError, AsciicamError:
         return False

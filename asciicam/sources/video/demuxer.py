@@ -45,7 +45,7 @@ class Demuxer:
         self._shift = container.begins_at - self.origin
         self._others_reached = 0.0  # by the streams that are not played, which count in the duration too
         self._clock = ArrivalClock(self.usual_gap) if container.timed_content and self._has_no_clock() else None
-        self.retimer = Retimer(self._shift, self._breaks(container.joined))
+        self.retimer = Retimer(self._shift, self._breaks(container.discontinuous))
 
     @property
     def reached(self) -> float:
@@ -63,13 +63,13 @@ class Demuxer:
     def seek(self, time: float) -> None:
         """Go to a key frame, which most formats can promise to be no later than `time`."""
         self.container.input.seek(int((time - self._shift) / (self._ticks[self.video.index] or 1)), stream=self.video)
-        self.retimer = Retimer(self._shift, self._breaks(joined=False))
+        self.retimer = Retimer(self._shift, self._breaks(discontinuous=False))
 
-    def seek_byte(self, position: int, shift: float | None = None, joined: bool = False) -> None:
+    def seek_byte(self, position: int, shift: float | None = None, discontinuous: bool = False) -> None:
         """For formats that can be read from anywhere. `shift` is that of the recording there, if not the first."""
         self.container.input.seek(position, unsupported_byte_offset=True)
         self.late_frames = 0
-        self.retimer = Retimer(self._shift if shift is None else shift, self._breaks(joined))
+        self.retimer = Retimer(self._shift if shift is None else shift, self._breaks(discontinuous))
 
     def packets(self) -> Iterator[Timed]:
         chosen = {stream.index for stream in (self.video, self.audio) if stream is not None}
@@ -137,10 +137,10 @@ class Demuxer:
         bare = self.container.input.format.flags & NO_TIMESTAMPS
         return bool(bare) or self.format == "mpjpeg" or self.format.endswith("_pipe")
 
-    def _breaks(self, joined: bool) -> Breaks:
+    def _breaks(self, discontinuous: bool) -> Breaks:
         broadcast = self.format in (*JOINABLE, "hls")
         back = JOINABLE_BACK_SECONDS if broadcast else OTHER_BACK_SECONDS
-        if self.duration and not joined:
+        if self.duration and not discontinuous:
             return Breaks(back, LEAP_SECONDS, self.duration)
         # A screen recording in WebM has no duration, and no frames while nothing moves.
         if broadcast or (self.live and "webm" not in self.format):

@@ -20,7 +20,7 @@ from asciicam.sources.subtitles.cues import Script
 from asciicam.sources.subtitles.packets import cue_of
 from asciicam.sources.tracks import Track
 from asciicam.sources.video import streams
-from asciicam.sources.video.container import Medium
+from asciicam.sources.video.container import Opener
 from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.parts import MEASURED_BYTES
 from asciicam.threads import spawn
@@ -43,11 +43,11 @@ class Span(NamedTuple):
 
 
 class EmbeddedSubtitles:
-    def __init__(self, demuxer: Demuxer, medium: Medium, reads: Reads) -> None:
-        self._medium = medium
+    def __init__(self, demuxer: Demuxer, opener: Opener, reads: Reads) -> None:
+        self._opener = opener
         self._reads = reads
         self._scripts = {stream.index: _EmbeddedScript(stream, self) for stream in demuxer.subtitles}
-        self._reach = _reach(demuxer, medium)
+        self._reach = _reach(demuxer, opener)
         self._start = 0.0  # of the latest read, or the time that has been looked ahead to
         self._known = Span(0, 0)  # what the last search covered; the next seek is often near
         self._offset = 0.0  # seconds that a live read leaves out of its times
@@ -120,8 +120,8 @@ class EmbeddedSubtitles:
 
     def _steps(self, spans: list[Span]) -> Generator[float]:
         """Reads those times for their cues, and gives the time of each picture on the way."""
-        with closing(self._medium.open()) as container:
-            demuxer = Demuxer(container, self._medium.name, self._medium.may_be_live)
+        with closing(self._opener.open()) as container:
+            demuxer = Demuxer(container, self._opener.name, self._opener.may_be_live)
             demuxer.on_subtitle = self.gather
             for stream in container.input.streams:
                 if stream.index not in self._scripts:
@@ -155,14 +155,14 @@ class _EmbeddedScript(Script):
         self._owner.wait()
 
 
-def _reach(demuxer: Demuxer, medium: Medium) -> float:
+def _reach(demuxer: Demuxer, opener: Opener) -> float:
     """Seconds to look back: all of them where that is cheap, and none where there is no second reading."""
-    if demuxer.live or not medium.repeatable:
+    if demuxer.live or not opener.repeatable:
         return 0
     if not demuxer.container.sized:
         return FAR_SECONDS  # a seek has to read up to its place anyway
     size = demuxer.container.input.size or 0
-    remote = medium.may_be_live
+    remote = opener.may_be_live
     indexed = "mp4" in demuxer.format and not remote  # its cues can be read without what lies between them
     if indexed or size <= (REMOTE_BYTES if remote else MEASURED_BYTES):
         return math.inf

@@ -21,7 +21,7 @@ OGG_PAGE = re.compile(rb"OggS\0[\0-\7].{8}(?P<serial>.{4})(?P<number>.{4})", re.
 OGG_SAMPLE_BYTES = 1 << 16  # the longest page
 
 
-class Packaging(NamedTuple):
+class ContainerFormat(NamedTuple):
     header: re.Pattern[bytes]
     stated_end: Callable[[Content, int], int | None] = lambda _content, _start: None  # of the part at a position
 
@@ -30,25 +30,25 @@ def _signature(pattern: bytes) -> re.Pattern[bytes]:
     return re.compile(pattern, re.DOTALL)
 
 
-OGG = Packaging(_signature(rb"OggS\0\x02\0{8}"))
-PACKAGINGS = (
+OGG = ContainerFormat(_signature(rb"OggS\0\x02\0{8}"))
+FORMATS = (
     OGG,
-    Packaging(_signature(rb"\x1a\x45\xdf\xa3.{1,8}\x42(\x86\x81\x01|\x82[\x84\x88])"), layouts.matroska_end),
-    Packaging(_signature(rb"\0\0\0[\x10-\x40]ftyp"), layouts.mp4_end),
-    Packaging(_signature(rb"RIFF....AVI LIST"), layouts.avi_end),
-    Packaging(_signature(rb"FLV\x01.\0\0\0\x09\0\0\0\0")),
-    Packaging(_signature(rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11\xa6\xd9")),  # ASF, which is WMV
+    ContainerFormat(_signature(rb"\x1a\x45\xdf\xa3.{1,8}\x42(\x86\x81\x01|\x82[\x84\x88])"), layouts.matroska_end),
+    ContainerFormat(_signature(rb"\0\0\0[\x10-\x40]ftyp"), layouts.mp4_end),
+    ContainerFormat(_signature(rb"RIFF....AVI LIST"), layouts.avi_end),
+    ContainerFormat(_signature(rb"FLV\x01.\0\0\0\x09\0\0\0\0")),
+    ContainerFormat(_signature(rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11\xa6\xd9")),  # ASF, which is WMV
 )
 
 
 class Watched(Content):
     """Notes the headers among the bytes that are read."""
 
-    def __init__(self, inner: Content, packaging: Packaging) -> None:
+    def __init__(self, inner: Content, format: ContainerFormat) -> None:
         self.name = inner.name
         self.size = inner.size
         self._inner = inner
-        self._header = packaging.header
+        self._header = format.header
         self._found = {0}
         self._tail = b""  # of the last read, as a header may lie across two
         self._position = 0  # after the last read
@@ -87,32 +87,32 @@ class Part(Content):
         self._whole.close()
 
 
-def packaging_of(content: Content) -> Packaging | None:
+def format_of(content: Content) -> ContainerFormat | None:
     head = content.span(0, HEADER_BYTES)
-    return next((packaging for packaging in PACKAGINGS if packaging.header.match(head)), None)
+    return next((format for format in FORMATS if format.header.match(head)), None)
 
 
-def extents(content: Content, packaging: Packaging, remote: bool) -> list[range] | None:
+def extents(content: Content, format: ContainerFormat, remote: bool) -> list[range] | None:
     """Of each part. None if finding them would delay an ordinary video, or if the input's own sizes are wrong."""
     size = content.size
     if size is None:
         return None
     starts = [0]
-    while (end := packaging.stated_end(content, starts[-1])) != size:
+    while (end := format.stated_end(content, starts[-1])) != size:
         if end is None:
             quick = not remote and size <= MEASURED_BYTES
-            if not quick and not (packaging is OGG and _looks_chained(content, size)):
+            if not quick and not (format is OGG and _looks_chained(content, size)):
                 return None
-            starts = _scanned(content, packaging)
+            starts = _scanned(content, format)
             break
-        if not packaging.header.match(content.span(end, HEADER_BYTES)):
+        if not format.header.match(content.span(end, HEADER_BYTES)):
             return None
         starts.append(end)
     return list(itertools.starmap(range, itertools.pairwise([*starts, size])))
 
 
-def _scanned(content: Content, packaging: Packaging) -> list[int]:
-    watched = Watched(content, packaging)
+def _scanned(content: Content, format: ContainerFormat) -> list[int]:
+    watched = Watched(content, format)
     position = 0
     while chunk := watched.read_at(position, CHUNK_BYTES):
         position += len(chunk)

@@ -62,9 +62,9 @@ class Index:
 
     def _go_to(self, demuxer: Demuxer, number: int) -> None:
         if number <= 0:
-            demuxer.seek_byte(0, joined=True)
+            demuxer.seek_byte(0, discontinuous=True)
         else:
-            demuxer.seek_byte(self._landmarks[number].position, self._landmarks[number].shift, joined=True)
+            demuxer.seek_byte(self._landmarks[number].position, self._landmarks[number].shift, discontinuous=True)
 
 
 def _time_at(demuxer: Demuxer, position: int) -> float | None:

@@ -1,4 +1,4 @@
-"""A video as a source: opening its medium, finding the start, and saying what went wrong."""
+"""A video as a source: opening it, finding the start, and saying what went wrong."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from asciicam.sources.closing import ReleasingSource
 from asciicam.sources.source import TICK, Frame, Items, Sound, clock_time, from_time
 from asciicam.sources.tracks import Track
 from asciicam.sources.video import parts, seek_index, streams
-from asciicam.sources.video.container import Medium
+from asciicam.sources.video.container import Opener
 from asciicam.sources.video.demuxer import Demuxer
 from asciicam.sources.video.embedded import EmbeddedSubtitles
 from asciicam.sources.video.frame_decoder import FrameDecoder
@@ -30,10 +30,10 @@ SOUND_GAP = 1.0  # seconds; a longer silence right after a seek may be sound tha
 class VideoSource(ReleasingSource):
     """Each `read` opens the container anew, so no state is left over from an earlier position."""
 
-    def __init__(self, medium: Medium, notify: Notify) -> None:
-        """Opens the medium, and takes it over unless that fails."""
-        super().__init__(medium.name, notify, self._release)
-        self._medium = medium
+    def __init__(self, opener: Opener, notify: Notify) -> None:
+        """Opens the video, and takes `opener` over unless that fails."""
+        super().__init__(opener.name, notify, self._release)
+        self._opener = opener
         self._caveats: set[str] = set()  # that the user has been told
         self._sampled = False  # for joins
         self._index: seek_index.Index | None = None  # if it has any
@@ -41,18 +41,18 @@ class VideoSource(ReleasingSource):
         self._unused: Demuxer | None = demuxer
         self.origin = demuxer.origin  # the timestamp at which its times begin, in seconds
         self.live = demuxer.live
-        self.seekable = medium.repeatable and not self.live
+        self.seekable = opener.repeatable and not self.live
         self.has_sound = demuxer.audio is not None
         self.sound_tracks = [Track(streams.label(stream)) for stream in demuxer.sound_tracks]
         self.sound_track = None if demuxer.audio is None else demuxer.sound_tracks.index(demuxer.audio)
-        self._embedded = EmbeddedSubtitles(demuxer, medium, self._reads)
+        self._embedded = EmbeddedSubtitles(demuxer, opener, self._reads)
         self.subtitles.inside = self._embedded.scripts
         self.subtitles.frame_rate = 1 / demuxer.usual_gap
 
     def _release(self) -> None:
         if self._unused:
             self._unused.container.close()
-        self._medium.close()
+        self._opener.close()
 
     def _read(self, start: float, sound: bool) -> Items:
         self._embedded.begin(start, self.live)
@@ -71,7 +71,7 @@ class VideoSource(ReleasingSource):
                 if container.failure:
                     raise container.failure
                 if last is None:
-                    raise AsciicamError(f"{self.name} has no frame that can be decoded; {self._medium.advice}")
+                    raise AsciicamError(f"{self.name} has no frame that can be decoded; {self._opener.advice}")
             self._report_skipped(demuxer)
             self._report_caveats(demuxer)
             self._report_damage(demuxer)
@@ -79,9 +79,9 @@ class VideoSource(ReleasingSource):
                 self.duration = max(last.time + last.duration, demuxer.retimer.reached)
 
     def _open(self, start: float = 0.0) -> Demuxer:
-        container = self._medium.open(start)
+        container = self._opener.open(start)
         with container.closed_on_error(), container.explained():
-            demuxer = Demuxer(container, self.name, self._medium.may_be_live)
+            demuxer = Demuxer(container, self.name, self._opener.may_be_live)
             if demuxer.joinable:
                 self._find_joins(demuxer)
         self.duration = self._index.duration if self._index else self.duration or demuxer.duration
@@ -90,13 +90,13 @@ class VideoSource(ReleasingSource):
     def _find_joins(self, demuxer: Demuxer) -> None:
         if not self._sampled and seek_index.looks_joined(demuxer):
             self._index = seek_index.Index()
-            if not self._medium.may_be_live and (demuxer.container.input.size or 0) <= parts.MEASURED_BYTES:
+            if not self._opener.may_be_live and (demuxer.container.input.size or 0) <= parts.MEASURED_BYTES:
                 self._index.extend(demuxer, math.inf)
         self._sampled = True
         if self._index:
             demuxer.duration = None  # that of one part at best
             demuxer.damaged_packets = 0
-            demuxer.seek_byte(0, joined=True)
+            demuxer.seek_byte(0, discontinuous=True)
 
     def _positioned(self, start: float, sound: bool, held: ExitStack) -> tuple[Demuxer, Iterator[Frame | Sound]]:
         """Decoding that begins at or before `start`; from the very beginning if nothing else works."""
@@ -115,7 +115,7 @@ class VideoSource(ReleasingSource):
             target = min(start, (self.duration or math.inf) - demuxer.usual_gap) - run_up
             if target <= 0 or not self.seekable:
                 break
-            if demuxer.container.joined:
+            if demuxer.container.discontinuous:
                 demuxer = opened(target)
             with suppress(av.FFmpegError):
                 if items := self._sought(demuxer, target, start, sound):
@@ -126,7 +126,7 @@ class VideoSource(ReleasingSource):
     def _sought(self, demuxer: Demuxer, target: float, start: float, sound: bool) -> Iterator[Frame | Sound] | None:
         """None if the first frame after the seek is later than `start`, or has no known time, or sound was lost."""
         frames = self._frame_decoder(demuxer)
-        if not demuxer.container.joined:
+        if not demuxer.container.discontinuous:
             if first := next((timed for timed in demuxer.packets() if timed.packet.stream is demuxer.video), None):
                 frames.prime(first)
             if self._index:

@@ -101,7 +101,7 @@ def test_a_part_that_cannot_be_opened_is_left_out_with_a_notice(tmp_path):
 
 def test_a_header_is_seen_across_two_reads(tmp_path):
     content = MemoryContent(joined(tmp_path, "Matroska").read_bytes(), "joined")
-    watched = parts.Watched(content, parts.packaging_of(content))
+    watched = parts.Watched(content, parts.format_of(content))
     for position in range(0, content.size, 3):
         watched.read_at(position, 3)
     assert watched.starts == [0, content.size - (tmp_path / "part").stat().st_size]
