@@ -47,6 +47,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def one_line(cause: object) -> str:
+    """Of a library's message, which may run over several."""
+    return " ".join(str(cause).split())
+
+
 def safe_to_show(text: str) -> str:
     """With no control character, and no secret of a URL."""
     return redact(printable(text))

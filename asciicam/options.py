@@ -48,6 +48,12 @@ def clock_seconds(text: str) -> float:
     return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
 
 
+def clock_time(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
 def tint_colour(tint: str) -> Rgb:
     if tint.lower() in PHOSPHORS:
         return PHOSPHORS[tint.lower()]

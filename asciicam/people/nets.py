@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.errors import NoNetworks
+from asciicam.errors import NoNetworks, one_line
 from asciicam.people import download
 
 DETECTOR_SIDE = 128
@@ -64,7 +64,7 @@ class Nets:
             net.setInput(cv2.dnn.blobFromImage(rgb, (1 - black) / 255, size, (255 * black / (black - 1),) * 3))
             return sorted((output.flatten() for output in net.forward(net.getUnconnectedOutLayersNames())), key=len)
         except cv2.error as error:
-            raise NoNetworks(f"OpenCV cannot run {name} ({' '.join(error.err.split())[:100]}); update it") from None
+            raise NoNetworks(f"OpenCV cannot run {name} ({one_line(error.err)[:100]}); update it") from None
 
     def _load(self, name: str) -> cv2.dnn.Net:
         data = download.read(name)

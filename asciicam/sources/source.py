@@ -143,12 +143,6 @@ def too_large(name: str) -> AsciicamError:
     return AsciicamError(f"{name} is over the limit of {MAX_PIXELS // 1_000_000} megapixels; scale it down first")
 
 
-def clock_time(seconds: float) -> str:
-    minutes, seconds = divmod(int(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-
-
 def in_step(source: Source, start: float, sound: bool) -> Items:
     """As `Source.read`. If the first frame is long in coming, the frames get a read of their own."""
     waiting = 0.0

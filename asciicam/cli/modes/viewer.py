@@ -9,12 +9,12 @@ from asciicam.cli.build import make_renderer
 from asciicam.cli.command import Command
 from asciicam.cli.modes.playing import broadcasting, make_playlist
 from asciicam.errors import report
+from asciicam.options import clock_time
 from asciicam.outputs.writer import FileOptions
 from asciicam.playback.player import Player, Status
 from asciicam.playback.sinks.capture import Capture
 from asciicam.render.renderer import Renderer
 from asciicam.signals import exit_status
-from asciicam.sources.source import clock_time
 from asciicam.ui.app import Viewer
 from asciicam.ui.controls import FIT_COLS, FIT_ROWS, Controls
 from asciicam.ui.messages import Messages

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from asciicam.arrays import Array, Size
-from asciicam.errors import AsciicamError, printable
+from asciicam.errors import AsciicamError, one_line, printable
 from asciicam.outputs.raster import raster
 from asciicam.outputs.raster.fonts import BUNDLED_FONT, checked_monospace
 from asciicam.outputs.screen import BLANK
@@ -70,7 +70,7 @@ class VirtualCamera:
         try:
             complaint = COMPLAINT.search(_send_and_listen(self._driver, self._pixels))
         except (RuntimeError, OSError) as error:
-            raise _stopped(_one_line(error)) from None
+            raise _stopped(one_line(error)) from None
         self._complaints = self._complaints + 1 if complaint else 0
         if complaint and self._complaints >= MAX_COMPLAINTS:
             raise _stopped(complaint[0])
@@ -144,11 +144,7 @@ def _library() -> Any:
 def _diagnose(error: RuntimeError) -> str:
     obs_reason = str(error).partition("\n")[0]  # each driver that was tried has a line
     if discovery.SYSTEM not in OBS_SET_UP:
-        return f"the virtual camera does not open: {_one_line(error)}"
+        return f"the virtual camera does not open: {one_line(error)}"
     if any(words in obs_reason for words in OBS_MISSING):
         return f"there is no virtual camera; {OBS_SET_UP[discovery.SYSTEM]}"
     return f"{OBS_CAMERA} is busy; stop it in OBS, or close the other program that is sending to it ({obs_reason})"
-
-
-def _one_line(error: Exception) -> str:
-    return " ".join(str(error).split())

@@ -19,7 +19,7 @@ from PIL import Image
 from PIL.ImageFile import ImageFile
 
 from asciicam.arrays import Array, Size
-from asciicam.errors import AsciicamError
+from asciicam.errors import AsciicamError, one_line
 from asciicam.image import ArrayImage
 from asciicam.isolation import Aborted, isolated
 from asciicam.options import MAX_PIXELS
@@ -169,10 +169,6 @@ def open_image(content: Content, plugin: str) -> ImageFile:
 
 def damaged(name: str, cause: object) -> AsciicamError:
     return AsciicamError(f"{name} is damaged and cannot be decoded ({one_line(cause)}); try another copy")
-
-
-def one_line(cause: object) -> str:
-    return " ".join(str(cause).split())
 
 
 @contextmanager

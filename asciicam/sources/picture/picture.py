@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL.Image import DecompressionBombError
 from PIL.ImageFile import ImageFile
 
-from asciicam.errors import AsciicamError, Notify
+from asciicam.errors import AsciicamError, Notify, one_line
 from asciicam.image import ArrayImage, Image
 from asciicam.render.pillow import ENOUGH_PIXELS
 from asciicam.sources import colours, layouts, probe
@@ -22,7 +22,6 @@ from asciicam.sources.picture.decode import (
     Unidentified,
     code_points,
     damaged,
-    one_line,
     open_image,
     read_apart,
     read_pixels,

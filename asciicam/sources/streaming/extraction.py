@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
-from asciicam.errors import AsciicamError, safe_to_show, shown_url
+from asciicam.errors import AsciicamError, one_line, safe_to_show, shown_url
 from asciicam.sources.io import retries, urls
 from asciicam.sources.io.http import Refused
 
@@ -73,7 +73,7 @@ class Site:
 
 
 def reason_of(error: BaseException) -> str:
-    return safe_to_show(" ".join(ADVICE.sub("", str(error)).split()))[:LONGEST_REASON]
+    return safe_to_show(one_line(ADVICE.sub("", str(error))))[:LONGEST_REASON]
 
 
 def _renditions(video: Rendition) -> list[Rendition]:

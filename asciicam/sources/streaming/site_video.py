@@ -6,10 +6,11 @@ from contextlib import ExitStack, suppress
 from http import HTTPStatus
 
 from asciicam.errors import AsciicamError, Notify
+from asciicam.options import clock_time
 from asciicam.sources import probe
 from asciicam.sources.io.content import KeptContent, Route
 from asciicam.sources.io.http import Refused
-from asciicam.sources.source import Source, clock_time
+from asciicam.sources.source import Source
 from asciicam.sources.streaming.extraction import Rendition, Site
 from asciicam.sources.streaming.hls import HlsOpener
 from asciicam.sources.streaming.paired import PairedSource

@@ -149,5 +149,4 @@ class Demuxer:
 
 
 def _is_matroska_by_ffmpeg(container: InputContainer) -> bool:
-    tags = {key.lower(): value for key, value in container.metadata.items()}
-    return "matroska" in container.format.name and tags.get("encoder", "").startswith("Lavf")
+    return "matroska" in container.format.name and streams.tags_of(container).get("encoder", "").startswith("Lavf")

@@ -60,7 +60,7 @@ def choose_audio(tracks: list[AudioStream]) -> AudioStream | None:
 
 def label(stream: Stream) -> str:
     """Its language and its title, or else its codec."""
-    tags = {key.lower(): value.strip() for key, value in stream.metadata.items()}
+    tags = tags_of(stream)
     language = tags.get("language", UNDETERMINED)
     words = [] if language == UNDETERMINED else [language]
     words.append(tags.get("title") or tags.get("name", ""))
@@ -68,6 +68,11 @@ def label(stream: Stream) -> str:
         words.append("forced")
     codec = stream.codec_context.codec.canonical_name if stream.codec_context else "unknown"
     return printable(", ".join(filter(None, words))[:LONGEST_LABEL]) or codec
+
+
+def tags_of(owner: Stream | InputContainer) -> dict[str, str]:
+    """By their names in lower case, since formats differ in that."""
+    return {name.lower(): value.strip() for name, value in owner.metadata.items()}
 
 
 def pixels(stream: VideoStream) -> int:

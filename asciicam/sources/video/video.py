@@ -9,8 +9,9 @@ from itertools import chain, islice
 import av
 
 from asciicam.errors import AsciicamError, Notify
+from asciicam.options import clock_time
 from asciicam.sources.closing import ReleasingSource
-from asciicam.sources.source import TICK, Frame, Items, Sound, clock_time, from_time
+from asciicam.sources.source import TICK, Frame, Items, Sound, from_time
 from asciicam.sources.tracks import Track
 from asciicam.sources.video import parts, seek_index, streams
 from asciicam.sources.video.container import Opener

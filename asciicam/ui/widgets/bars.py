@@ -9,12 +9,11 @@ from textual import events
 from textual.widget import Widget
 
 from asciicam.errors import printable
-from asciicam.options import FULL_VOLUME, LINE_STYLES
+from asciicam.options import FULL_VOLUME, LINE_STYLES, clock_time
 from asciicam.outputs.captions import caption_lines
 from asciicam.playback.player import Player, Status
 from asciicam.playback.task import Rendered
 from asciicam.render.text.theme import Theme
-from asciicam.sources.source import clock_time
 from asciicam.ui import keys
 from asciicam.ui.controls import Controls
 
