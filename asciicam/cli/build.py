@@ -73,22 +73,19 @@ def open_input(command: Command, input: Input, cols: int, notify: Notify) -> Sou
     """`cols` is the width of the text, whatever the zoom."""
     if command.fill and command.size:
         cols = max(cols, math.ceil(command.size[1] * WIDE_COLS_PER_ROW))
-    usual_subs = "auto" if command.mode == "viewer" else "off"
     language = _preferred_language(command)
+    required_subs = None if language else command.subs
     source = open_source(
         input,
         notify,
         # A crop counts in the pixels of a camera's first mode, so that one must not depend on other options.
         cols=DEFAULT_COLS if command.crop else cols,
         reconnect=command.mode in ("viewer", "call"),
-        subs=usual_subs if language else command.subs or usual_subs,
+        subs=required_subs or ("auto" if command.mode == "viewer" else "off"),
         subs_delay=command.subs_delay,
         audio=command.audio,
     )
-    enlargement = command.zoom * (CROPPED_CAMERA_WIDTH / command.crop[0] if command.crop else 1)
-    if command.follow and not command.crop:
-        enlargement = max(enlargement, FOLLOWING_ZOOM)
-    source.want_width(math.ceil(cols * PIXELS_PER_COLUMN * enlargement))
+    source.want_width(math.ceil(cols * PIXELS_PER_COLUMN * _enlargement(command)))
     with ExitStack() as held:
         held.enter_context(source)
         if source.still and not command.several:
@@ -130,6 +127,13 @@ def styled(command: Command, renderer: Renderer, source: Source) -> Renderer:
     if not wants_auto_style(command):
         return replace(renderer)
     return replace(renderer, style=styles.automatic(renderer, source.is_artwork(renderer.cols)))
+
+
+def _enlargement(command: Command) -> float:
+    """How many times wider a camera's whole picture is than the part of it that is drawn."""
+    if command.crop:
+        return command.zoom * (CROPPED_CAMERA_WIDTH / command.crop[0])
+    return max(command.zoom, FOLLOWING_ZOOM) if command.follow else command.zoom
 
 
 def _preferred_language(command: Command) -> str | None:

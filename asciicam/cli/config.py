@@ -1,6 +1,7 @@
 """The user's own defaults, from a TOML file whose keys are the options' names. Only the command reads it."""
 
 import os
+import re
 from argparse import Action, ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,9 +14,11 @@ VARIABLE = "ASCIICAM_CONFIG"
 MAX_BYTES = 100_000
 # The other options say what to do in one run, or suit one source only.
 KEYS = (
-    *("style", "color", "background", "charset", "detail", "cell-aspect", "mirror", "spaced", "model", "device"),
-    *("unicode", "tint", "without", "follow", "cutout", "edges", "subs-delay"),
-    *("cols", "size", "fill", "zoom", "trim", "fps", "loop", "mute", "volume", "subs", "height", "font", "transparent"),
+    *("style", "unicode", "tint", "color", "background", "charset", "without"),
+    *("detail", "cell-aspect", "mirror", "spaced", "edges", "model", "device"),
+    *("cols", "size", "fill", "zoom", "follow", "cutout", "trim"),
+    *("fps", "loop", "mute", "volume", "subs", "subs-delay"),
+    *("height", "font", "transparent"),
 )
 
 
@@ -59,7 +62,6 @@ def _load(file: Path) -> dict[str, Any]:
 
 
 def _parsed(file: Path, data: bytes) -> dict[str, Any]:
-    import re
     import tomllib
 
     from asciicam.sources.encoding import unicode_text
@@ -122,4 +124,5 @@ def _located(key: str, value: Any, folder: Path) -> Any:
 def _suggestion(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
-    return "".join(f" (did you mean {close}?)" for close in get_close_matches(word.lower(), list(known), 1))
+    closest = get_close_matches(word.lower(), list(known), 1)
+    return f" (did you mean {closest[0]}?)" if closest else ""

@@ -127,6 +127,7 @@ def check(command: Command) -> None:
     for name in ("fps", "height"):
         if problem := _beyond_format(name, command):
             raise UsageError(problem)
+    # A percentage can be compared with a time only once the source is open.
     if type(command.end) is type(command.start) and command.end <= command.start:  # type: ignore[operator]
         raise UsageError("--end must be later than --start")
     try:
@@ -140,7 +141,7 @@ def check(command: Command) -> None:
 def check_still(command: Command, name: str) -> None:
     """That a lone source is a still picture shows only once it is open."""
     usable = {"fps"} if command.virtual_camera else set()  # the camera has a rate of its own
-    if unusable := sorted(command.given & NOT_FOR_A_STILL - usable):
+    if unusable := sorted(command.given & (NOT_FOR_A_STILL - usable)):
         raise UsageError(f"{_flag(unusable[0])} does not apply to {name}, which is a still picture")
 
 

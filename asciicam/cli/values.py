@@ -18,7 +18,8 @@ def within[Number: (int, float)](kind: Callable[[str], Number], least: Number, m
         with suppress(ValueError):
             if least <= (number := kind(text)) <= most:
                 return number
-        raise ArgumentTypeError(f"must be a {'whole ' * (kind is int)}number from {least} to {most}, not {text}")
+        noun = "whole number" if kind is int else "number"
+        raise ArgumentTypeError(f"must be a {noun} from {least} to {most}, not {text}")
 
     return convert
 
@@ -60,10 +61,11 @@ def checked(check: Callable[[str], object]) -> Callable[[str], str]:
 charset = checked(options.check_charset)
 without = checked(options.check_without)
 tint = checked(lambda text: text == "off" or options.tint_colour(text))
+_output_name = checked(lambda text: format_of(Path(text)))
 
 
 def output(text: str) -> Path:
-    return Path(checked(lambda name: format_of(Path(name)))(text))
+    return Path(_output_name(text))
 
 
 def box(text: str) -> tuple[int, int]:

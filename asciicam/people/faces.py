@@ -35,6 +35,7 @@ MOST_GAIN = 4
 SLACK = 0.03  # by which a face may move before the square does
 BACKLASH = 0.004  # by which a landmark may jitter unheeded
 THUMBNAIL = 24, 24
+THUMBNAIL_FACE = np.s_[7:17, 7:17]  # the part that is all face
 
 
 class Square(NamedTuple):
@@ -118,7 +119,8 @@ class FaceTracker:
         waited = track.waited + seconds
         if track.thumbnail is not None and not pace.is_due(int(cv2.absdiff(thumbnail, track.thumbnail).max()), waited):
             return replace(track, waited=min(waited, pace.LONGEST_WAIT))
-        gain = min(max(HIGHLIGHTS / max(int(thumbnail[7:17, 7:17].max()), 1), 1), MOST_GAIN)
+        highlights = max(int(thumbnail[THUMBNAIL_FACE].max()), 1)
+        gain = min(max(HIGHLIGHTS / highlights, 1), MOST_GAIN)
         logit, own_points = self._nets.landmarks(cv2.convertScaleAbs(pixels, alpha=gain))
         to_picture = track.square.to_picture(LANDMARK_SIDE)
         points = own_points[:, :2] @ to_picture[:, :2].T + to_picture[:, 2]

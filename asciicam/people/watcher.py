@@ -19,6 +19,10 @@ MOST_GAIN = 6  # in the shadows
 GAIN_SLACK = 0.3  # as a logarithm, by which the gain may be off before it is followed
 GAIN_SECONDS = 0.5
 
+# Where a wearer's chest is, in heights of their face from its middle.
+CHEST_HALF_WIDTH = 0.6
+CHEST_TOP, CHEST_BOTTOM = 1, 3.5
+
 EDGE_BLUR = 3, 3  # pixels of the mask, which round its steps off
 EDGE_STEEPNESS = 4
 
@@ -96,6 +100,6 @@ def _not_printed(faces: list[Face]) -> list[Face]:
 
     def is_on_chest(face: Face, wearer: Face) -> bool:
         across, down = (face.bounds.mean(axis=0) - wearer.bounds.mean(axis=0)) / wearer.height
-        return bool(abs(across) < 0.6 and 1 < down < 3.5 and face.height > wearer.height)
+        return bool(abs(across) < CHEST_HALF_WIDTH and CHEST_TOP < down < CHEST_BOTTOM and face.height > wearer.height)
 
     return [face for face in faces if not any(is_on_chest(face, wearer) for wearer in faces)]

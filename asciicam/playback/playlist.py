@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
+from typing import NamedTuple
 
 from asciicam.errors import AsciicamError, UsageError, naming
 from asciicam.sources.inputs import Input
@@ -12,6 +13,11 @@ from asciicam.sources.source import Source
 from asciicam.threads import in_background
 
 PATIENCE_SECONDS = 1.0  # an input that takes longer to open must not keep the keys waiting
+
+
+class _Opening(NamedTuple):
+    position: int
+    source: Future[Source]
 
 
 class Playlist:
@@ -34,7 +40,7 @@ class Playlist:
         self._wanted = 0  # runs ahead of `position` while an input opens
         self._direction = 1
         self._begun = False  # an input has been taken
-        self._opening: tuple[int, Future[Source]] | None = None
+        self._opening: _Opening | None = None
 
     @property
     def opening(self) -> bool:
@@ -55,7 +61,7 @@ class Playlist:
             self.position = self.position if self._begun else self._wanted
             input = self.inputs[self._wanted]
             opening = in_background(partial(self._open_input, input), "opening", here=input.needs_main_thread)
-            self._opening = self._wanted, opening
+            self._opening = _Opening(self._wanted, opening)
             opening.add_done_callback(lambda _: self.on_opened())
 
     def wait(self) -> None:
@@ -63,15 +69,15 @@ class Playlist:
         self.open()
         while self._opening and not self.inputs[self._wanted].may_stall:
             try:
-                if wait([self._opening[1]], PATIENCE_SECONDS).done:
-                    self._opening[1].result()
+                if wait([self._opening.source], PATIENCE_SECONDS).done:
+                    self._opening.source.result()
                 return
             except AsciicamError:
                 self.take()
 
     def take(self) -> Source | None:
         """The input to play from now on, if it has opened."""
-        if self._opening is None or not self._opening[1].done():
+        if self._opening is None or not self._opening.source.done():
             return None
         position, opening = self._opening
         self._opening = None
@@ -119,7 +125,7 @@ class Playlist:
 
     def close(self) -> None:
         if self._opening:
-            self._opening[1].add_done_callback(close_opened)
+            self._opening.source.add_done_callback(close_opened)
             self._opening = None
 
     def _expand(self, position: int, entries: Sequence[Input]) -> None:

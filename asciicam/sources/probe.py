@@ -59,11 +59,7 @@ REFUSED_SIGNATURES = {
     rb"%PDF-": "a PDF document; export a page as a picture first",
     rb"PK\x03\x04": "a ZIP archive, or a document that is stored as one; unpack it, or export a picture first",
 }
-WEB_PAGE = "a web page; name the address of the video or the picture itself"
-REFUSED_ELEMENTS = {
-    "mpd": "a DASH stream, which is not supported; use its HLS (.m3u8) address if it has one",
-    **dict.fromkeys(["html", "head", "body", "meta", "title", "script", "link", "div", "p", "h1"], WEB_PAGE),
-}
+HTML_ELEMENTS = ("html", "head", "body", "meta", "title", "script", "link", "div", "p", "h1")
 # A document type names the first element, too.
 FIRST_ELEMENT = re.compile(r"(?>\s|<\?.*?\?>|<!--.*?-->)*+<(?:!doctype\s+)?(?:\w+:)?(\w+)", re.DOTALL | re.IGNORECASE)
 
@@ -101,15 +97,24 @@ def whole_text(content: Content) -> bytes:
     return data
 
 
+def first_element(head: bytes) -> str | None:
+    """Its name in lower case, if this is XML or HTML."""
+    match = FIRST_ELEMENT.match(unicode_text(head, "replace"))
+    return match[1].lower() if match else None
+
+
 def _signed(head: bytes) -> Kind | None:
     return next((name for name, signature in SIGNATURES.items() if re.match(signature, head, re.DOTALL)), None)
 
 
 def _by_first_element(head: bytes, name: str) -> Kind:
-    match = FIRST_ELEMENT.match(unicode_text(head, "replace"))
-    element = match[1].lower() if match else ""
-    if refusal := REFUSED_ELEMENTS.get(element):
-        raise (WebPage if refusal == WEB_PAGE else AsciicamError)(f"{name} is {refusal}")
+    element = first_element(head)
+    if element in HTML_ELEMENTS:
+        raise WebPage(f"{name} is a web page; name the address of the video or the picture itself")
+    if element == "mpd":
+        raise AsciicamError(
+            f"{name} is a DASH stream, which is not supported; use its HLS (.m3u8) address if it has one"
+        )
     return "svg" if element == "svg" else "video"
 
 

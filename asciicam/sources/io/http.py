@@ -218,10 +218,10 @@ class Download(Content):
 def _extent(response: requests.Response) -> tuple[int, int | None, bool]:
     """Where the response begins, the size of the whole resource, and whether the server has ranges."""
     headers = response.headers
+    is_compressed = headers.get("Content-Encoding", "identity") != "identity"
+    is_camera = "x-mixed-replace" in headers.get("Content-Type", "")
     # A compressed reply's lengths are not those of its content, and those of cameras are made up.
-    if headers.get("Content-Encoding", "identity") != "identity" or "x-mixed-replace" in headers.get(
-        "Content-Type", ""
-    ):
+    if is_compressed or is_camera:
         return 0, None, False
     part = CONTENT_RANGE.match(headers.get("Content-Range", ""))
     if part and response.status_code == HTTPStatus.PARTIAL_CONTENT:

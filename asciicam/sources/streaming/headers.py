@@ -98,11 +98,11 @@ def _streams(mp4: InputContainer) -> list[Any]:
 def _formats(header: bytes) -> list[_Format]:
     try:
         with _opened(header) as mp4:
-            return [
-                _Format(
-                    each.codec_context.codec.canonical_name, (each.id, each.time_base, each.codec_context.extradata)
-                )
-                for each in _streams(mp4)
-            ]
+            return list(map(_format_of, _streams(mp4)))
     except av.FFmpegError:
         return []
+
+
+def _format_of(stream: Any) -> _Format:
+    context = stream.codec_context
+    return _Format(context.codec.canonical_name, (stream.id, stream.time_base, context.extradata))

@@ -109,7 +109,7 @@ class _Fetcher:
         if manifest.has_drm(lines):
             raise AsciicamError(f"{self._route.name} is protected by DRM, which is not supported")
         if variants := manifest.variants(lines):
-            lines = self._first_available(variants, content.address)
+            lines = self._first_available(variants, content.address).alone
         parsed = list(manifest.parse(lines))
         discontinuous = manifest.DISCONTINUITY in lines or manifest.changes_header(parsed)
         self._container.discontinuous |= discontinuous
@@ -128,9 +128,9 @@ class _Fetcher:
         if self._segments and time.monotonic() - self._idle_since > SILENCE_SECONDS:
             self._container.fail(_silent(self._route.name))
 
-    def _first_available(self, variants: list[list[str]], base: str) -> list[str]:
+    def _first_available(self, variants: list[manifest.Variant], base: str) -> manifest.Variant:
         for variant in variants[:-1]:
-            with suppress(Unavailable), closing(self._route.follow(self._route.resolve(base, variant[2]))):
+            with suppress(Unavailable), closing(self._route.follow(self._route.resolve(base, variant.address))):
                 return variant
         return variants[-1]
 

@@ -34,6 +34,19 @@ class Entry(NamedTuple):
         return URI.sub(lambda _: f'URI="{reference}"', self.text) if self.text.startswith("#") else reference
 
 
+class Variant(NamedTuple):
+    """The lines of a master playlist that are about one quality."""
+
+    description: str
+    address: str
+    sound: list[str]
+
+    @property
+    def alone(self) -> list[str]:
+        """A master playlist that offers no other."""
+        return ["#EXTM3U", self.description, self.address, *self.sound]
+
+
 def split(text: str, name: str) -> list[str]:
     lines = [line[0].rstrip() for line in islice(LINE.finditer(text), MAX_LINES + 1)]
     if len(lines) > MAX_LINES:
@@ -59,13 +72,13 @@ def parse(lines: list[str]) -> Iterator[Entry]:
         yield Entry(line, ROLES[tag] if reference else None, reference)
 
 
-def variants(lines: list[str]) -> list[list[str]]:
-    """For each variant, a master playlist of only it, its address and its sound. The largest is first."""
+def variants(lines: list[str]) -> list[Variant]:
+    """The largest first."""
     found = []
     for index, line in enumerate(lines):
         if line.startswith(VARIANT) and (address := next((a for a in lines[index:] if a[0] != "#"), None)):
-            found.append(["#EXTM3U", line, address, *_sound_of(line, lines)])
-    return sorted(found, key=lambda variant: _quality(variant[1]), reverse=True)
+            found.append(Variant(line, address, _sound_of(line, lines)))
+    return sorted(found, key=lambda variant: _quality(variant.description), reverse=True)
 
 
 def has_drm(lines: list[str]) -> bool:

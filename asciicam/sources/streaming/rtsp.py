@@ -38,9 +38,9 @@ class RtspOpener(Opener):
     def explain(self, error: av.FFmpegError) -> AsciicamError:
         if isinstance(error, av.error.ExitError):
             return urls.stalled(self.name)
-        return (
-            super().explain(error) if isinstance(error, av.error.InvalidDataError) else urls.explain(error, self.name)
-        )
+        if isinstance(error, av.error.InvalidDataError):
+            return super().explain(error)
+        return urls.explain(error, self.name)
 
     def _check_certificate(self) -> None:
         """FFmpeg verifies it too, but would call a bad one an input/output error."""

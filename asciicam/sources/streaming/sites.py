@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 from asciicam.errors import AsciicamError, Notify, shown_url
 from asciicam.sources import probe
-from asciicam.sources.encoding import unicode_text
 from asciicam.sources.io.content import Route
 from asciicam.sources.io.http import Refused
 from asciicam.sources.io.urls import HungUp
@@ -23,8 +22,9 @@ def may_be_page(url: str, failure: AsciicamError, head: bytes | None) -> bool:
         return failure.status == HTTPStatus.FORBIDDEN
     if head is None:
         return isinstance(failure, HungUp)
-    element = probe.FIRST_ELEMENT.match(unicode_text(head, "replace"))
-    return element[1].lower() != "svg" if element else not head or isinstance(failure, probe.WebPage)
+    if element := probe.first_element(head):
+        return element != "svg"
+    return not head or isinstance(failure, probe.WebPage)
 
 
 def open_page(page: str, failure: AsciicamError, open_route: Callable[[Route], Source], notify: Notify) -> Source:

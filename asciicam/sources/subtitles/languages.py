@@ -32,9 +32,8 @@ def mentioned(label: str) -> Language | None:
 
 def of_the_user() -> Language | None:
     """Windows has no such variables, and calls its locales French_France and the like."""
-    return mentioned(
-        next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), None) or locale.setlocale(locale.LC_CTYPE)
-    )
+    setting = next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), None)
+    return mentioned(setting or locale.setlocale(locale.LC_CTYPE))
 
 
 def _language(tag: re.Match[str]) -> Language | None:
