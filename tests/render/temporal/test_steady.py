@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import cv2
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 
 from asciicam import Renderer
+from asciicam.render.text.cells import UNSEEN_IN_BACKGROUND
 from tests.support.media import disc
 
 pytestmark = pytest.mark.parametrize("style", ["lines", "comic", "shaded", "painted"])
@@ -30,7 +32,10 @@ def test_a_cut_shows_at_once(style):
     renderer = Renderer(style=style)
     for _ in range(3):
         renderer.render(room(0) // 3)
-    assert renderer.render(room(1)).differs_from(Renderer(style=style).render(room(1))).mean() < 0.03
+    after, fresh = renderer.render(room(1)), Renderer(style=style).render(room(1))
+    assert replace(after, backgrounds=fresh.backgrounds).differs_from(fresh).mean() < 0.03
+    off = cv2.absdiff(after.cell_colours()[1], fresh.cell_colours()[1]).max(axis=2)
+    assert (off > UNSEEN_IN_BACKGROUND).mean() < 0.03
 
 
 def test_movement_leaves_no_trail(style):
