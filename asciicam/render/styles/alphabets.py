@@ -1,5 +1,6 @@
 """The characters that a style draws with, and how one is picked for a tile: letters by a network, shapes by rule."""
 
+import math
 from abc import ABC, abstractmethod
 from functools import cache, cached_property
 
@@ -15,6 +16,7 @@ from asciicam.render.text import shapes
 
 NO_MARGIN = 0, 0
 BLOCK_CELL = 8, 8  # pixels, for the eighths
+STACKED_TILES = 128  # a larger product would wake OpenBLAS's threads, which then spin through the whole frame
 LIGHTER_INK_BIAS = 1.001  # of two blocks that are each other's negative, the one whose ink is the lighter wins
 # Thresholds for 4 x 8 dots. Each cell has an even spread of them, and four cells together have 32 levels.
 DITHER = np.tile(shapes.DOT_ORDER, (2, 2)) * 4 + np.kron([(0, 2), (3, 1)], np.ones((4, 2), int))
@@ -95,7 +97,10 @@ class Blocks(Alphabet):
         self._directions = centred / np.sqrt(energies) * self.allowed[:, None]
 
     def pick(self, tiles: Array, asked: Array, progress: Progress) -> Array:
-        fits = tiles.reshape(len(tiles), -1).astype(np.float32) @ self._directions.T
+        count = len(tiles)
+        stacks = np.zeros((math.ceil(count / STACKED_TILES), STACKED_TILES, tiles[0].size), np.float32)
+        stacks.reshape(-1, *tiles.shape[1:])[:count] = tiles
+        fits = (stacks @ self._directions.T).reshape(-1, len(self._directions))[:count]
         best: Array = np.maximum(fits * np.float32(LIGHTER_INK_BIAS), -fits).argmax(axis=1)
         return best
 
