@@ -4,16 +4,17 @@ import os
 from pathlib import Path
 
 import asciicam
-from benchmarks import calls, devices, everyday, jobs, library, viewer
+from benchmarks import calls, devices, everyday, features, jobs, library, viewer
 from benchmarks.footage import Footage
 
 TABLES = {
     "chafa": library.beside_chafa,
-    "blocks": library.in_blocks,
     "columns": library.by_columns,
-    "players": viewer.beside_players,
+    "machine": viewer.whole_machine,
+    "rate": viewer.at_full_speed,
     "waits": viewer.waits,
     "people": viewer.with_people,
+    "features": features.through_each_interface,
     "piping": jobs.piping,
     "cores": jobs.on_cores,
     "saving": jobs.saving,
@@ -24,7 +25,9 @@ TABLES = {
     "auto": devices.handing_over,
 }
 
-parser = argparse.ArgumentParser("python -m benchmarks", description="Needs Debian's libchafa0, mpv and timg.")
+parser = argparse.ArgumentParser(
+    "python -m benchmarks", description="Needs Debian's libchafa0, mpv, timg, tmux, xterm and xvfb."
+)
 parser.add_argument("--footage", type=Path, help="a video with real motion (default: a moving view of a photo)")
 parser.add_argument("--seated", type=Path, help="a video of a person before a fixed camera, for the viewer's table")
 parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)

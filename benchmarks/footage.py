@@ -45,9 +45,6 @@ class Footage:
         )
         return self._encoded("grainy.mp4", frames, (1920, 1080), 30)
 
-    def restless_clip(self) -> Path:
-        return self._encoded("restless.mp4", self.restless((1280, 720), 600), (1280, 720), 60)
-
     def noisy_still(self) -> Path:
         """One frame with an indoor camera's noise, stored without loss."""
         [still], rng = self.frames((640, 480), 1), np.random.default_rng(0)

@@ -47,8 +47,8 @@ def piping(footage: Footage) -> Iterator[list[str]]:
 
 def on_cores(footage: Footage) -> Iterator[list[str]]:
     cores = os.sched_getaffinity(0)
-    yield ["20 s of 480p into a pipe, 400 columns", "One core (s)", f"{len(cores)} cores", "Times as fast"]
-    clip = footage.clip((640, 480), 30, 20)
+    yield ["200 frames of 480p into a pipe, 400 columns", "One core (s)", f"{len(cores)} cores", "Times as fast"]
+    clip = footage.clip((640, 480), 25, 8)
     for style in STYLES:
         command: list[object] = [ASCIICAM, clip, "--cols", 400, "--style", style]
         one, every = fastest(TRIES, ["taskset", "-c", min(cores), *command], command)

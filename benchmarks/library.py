@@ -1,56 +1,66 @@
 """`Renderer`, from an RGB frame to a finished string."""
 
 import itertools
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import get_args
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from asciicam import Renderer
-from asciicam.arrays import Array
-from asciicam.options import StyleName
+from asciicam.arrays import Array, Size
+from asciicam.options import Depth, StyleName
 from benchmarks.chafa import Chafa
 from benchmarks.footage import Footage
 
 STYLES: tuple[StyleName, ...] = get_args(StyleName)
-# Each of libchafa's modes, and the styles that are like it.
-MODES: dict[str, tuple[StyleName, StyleName]] = {
-    "none": ("lines", "shaded"),
-    "inks": ("lines", "shaded"),
-    "backgrounds": ("comic", "painted"),
-}
 SIZES = {"480p": (640, 480), "720p": (1280, 720)}
+FRAMES = 60
+PASSES = 4
+
+
+class Case(NamedTuple):
+    style: StyleName
+    color: Depth = "truecolor"
+    unicode: bool = False
+
+    def chafa(self, grid: Size) -> Chafa:
+        """In the mode that is most like it."""
+        backgrounds = self.style not in ("lines", "shaded")
+        return Chafa(grid, self.color != "none", backgrounds, b"block+space" if self.unicode else b"ascii")
+
+
+CASES: dict[str, Case] = {
+    "lines, no colour": Case("lines", "none"),
+    "shaded, no colour": Case("shaded", "none"),
+    **{style: Case(style) for style in STYLES},
+    "painted in blocks": Case("painted", unicode=True),
+}
 
 
 def beside_chafa(footage: Footage) -> Iterator[list[str]]:
-    ours = ["Lines or comic", "Shaded or painted"]
-    yield ["Frames", "Columns", "Colour", "libchafa CPU, wall (ms)", *ours, *(f"{name}, worst case" for name in ours)]
-    for name, size in SIZES.items():
-        moving, restless = list(footage.frames(size, 90)), list(footage.restless(size, 90))
-        for cols, colour in itertools.product((100, 200), MODES):
-            row = [name, str(cols), colour]
-            for frames in (moving, restless):
-                chafa = Chafa((cols, Renderer(cols).rows(size)), colour != "none", colour == "backgrounds").render
-                renderers = [
-                    Renderer(cols, style, "none" if colour == "none" else "truecolor") for style in MODES[colour]
-                ]
-                theirs, *times = _milliseconds([chafa, *map(_to_string, renderers)], frames)
-                row += [f"{theirs[0]:.1f}, {theirs[1]:.1f}"] if frames is moving else []
-                row += [f"{cpu:.2f}, {wall:.2f}" for cpu, wall in times / theirs]
-            yield row
+    grids = list(itertools.product(SIZES, (100, 200)))
+    yield ["CPU time: ours of libchafa's (ms)", *(f"{name}, {cols} columns" for name, cols in grids)]
+    with tempfile.TemporaryDirectory() as folder:
+        files = {name: Path(folder, f"{name}.npy") for name in SIZES}
+        for name, size in SIZES.items():
+            np.save(files[name], list(footage.frames(size, FRAMES)))
+        # A fresh program for each, so that none gains by the threads or the memory that another has set up.
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as programs:
+            for title, case in CASES.items():
+                times = [programs.submit(_beside_chafa, case, files[name], cols).result() for name, cols in grids]
+                yield [title, *(f"{ours / theirs:.2f} ({ours:.1f} of {theirs:.1f})" for theirs, ours in times)]
 
 
-def in_blocks(footage: Footage) -> Iterator[list[str]]:
-    yield ["Frames", "Columns", "libchafa CPU, wall (ms)", "Painted in blocks", "Worst case"]
-    for (name, size), cols in itertools.product(SIZES.items(), (100, 200)):
-        row = [name, str(cols)]
-        for frames in (footage.frames(size, 90), footage.restless(size, 90)):
-            chafa = Chafa((cols, Renderer(cols).rows(size)), True, True, b"block+space").render
-            theirs, ours = _milliseconds([chafa, _to_string(Renderer(cols, "painted", unicode=True))], list(frames))
-            row += [f"{theirs[0]:.1f}, {theirs[1]:.1f}"] if len(row) == 2 else []
-            row.append("{:.2f}, {:.2f}".format(*ours / theirs))
-        yield row
+def _beside_chafa(case: Case, file: Path, cols: int) -> Array:
+    frames = list(np.load(file))
+    height, width, _ = frames[0].shape
+    renderer = Renderer(cols, case.style, case.color, unicode=case.unicode)
+    chafa = case.chafa((cols, renderer.rows((width, height))))
+    return milliseconds([chafa.render, to_string(renderer)], frames)
 
 
 def by_columns(footage: Footage) -> Iterator[list[str]]:
@@ -58,21 +68,21 @@ def by_columns(footage: Footage) -> Iterator[list[str]]:
     frames = list(footage.restless(SIZES["720p"], 12))
     for cols in (100, 200, 500, 1000):
         cells = cols * Renderer(cols).rows(SIZES["720p"])
-        costs = _milliseconds([_to_string(Renderer(cols, style)) for style in STYLES], frames)[:, 0]
+        costs = milliseconds([to_string(Renderer(cols, style)) for style in STYLES], frames)
         yield [str(cols), *(f"{1000 * cost / cells:.2f}" for cost in costs)]
 
 
-def _to_string(renderer: Renderer) -> Callable[[Array], str]:
+def to_string(renderer: Renderer) -> Callable[[Array], str]:
     return lambda frame: renderer.render(frame).ansi()
 
 
-def _milliseconds(contenders: Sequence[Callable[[Array], object]], frames: list[Array]) -> Array:
-    """Each one's CPU and wall time for a frame: the best of four passes, taken in turns."""
+def milliseconds(contenders: Sequence[Callable[[Array], object]], frames: list[Array]) -> Array:
+    """Each one's CPU time for a frame: the best of several passes, taken in turns."""
     passes = []
-    for draw in [*contenders] * 4:
-        cpu, wall = time.process_time(), time.perf_counter()
+    for draw in [*contenders] * PASSES:
+        started = time.process_time()
         for frame in frames:
             draw(frame)
-        passes.append((time.process_time() - cpu, time.perf_counter() - wall))
-    best: Array = np.reshape(passes, (4, -1, 2)).min(axis=0) * 1000 / len(frames)
+        passes.append(time.process_time() - started)
+    best: Array = np.reshape(passes, (PASSES, -1)).min(axis=0) * 1000 / len(frames)
     return best

@@ -16,6 +16,8 @@ from asciicam.arrays import Size
 
 ASCIICAM = str(Path(sys.executable).with_name("asciicam"))
 FRAME_MARK = b"\x1b[?2026h"  # this terminal answers no queries, so only the picture is sent between these
+SETTLING_SECONDS = 3
+TIMED_SECONDS = 5
 
 
 class Usage(NamedTuple):
@@ -62,11 +64,11 @@ class Watched:
             pass
         return time.perf_counter() - started
 
-    def usage(self, seconds: float = 5) -> Usage:
-        cpu_before = self._cpu_seconds()
+    def usage(self, seconds: float = TIMED_SECONDS) -> Usage:
+        cpu_before = cpu_seconds(self._process.pid)
         output = self.read(seconds)
         return Usage(
-            cpu_share=(self._cpu_seconds() - cpu_before) / seconds,
+            cpu_share=(cpu_seconds(self._process.pid) - cpu_before) / seconds,
             kilobytes_a_second=len(output) / 1000 / seconds,
             frames_a_second=output.count(FRAME_MARK) / seconds,
             peak_megabytes=self.megabytes("VmHWM"),
@@ -77,7 +79,8 @@ class Watched:
         kibibytes = int(status.partition(f"{field}:")[2].split()[0])
         return kibibytes * 1024 / 1e6
 
-    def _cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
-        user_ticks, system_ticks = fields[11:13]
-        return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
+
+def cpu_seconds(process: int) -> float:
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    user_ticks, system_ticks = fields[11:13]
+    return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")

@@ -3,45 +3,46 @@
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
+from pathlib import Path
 from statistics import median
 
 from benchmarks.footage import Footage
 from benchmarks.library import STYLES
-from benchmarks.process import ASCIICAM, Usage, Watched
+from benchmarks.process import ASCIICAM, SETTLING_SECONDS, Usage, Watched
 from benchmarks.stand_in_camera import SLOW_PERIOD
+from benchmarks.terminals import shares, tmux, xterm
 
 LIBRARIES = "import av, cv2, numpy, onnxruntime, textual.app"
+DEFAULT_STYLE = "glow"
 ROUNDS = 3  # in which the players take turns, since a shared machine's speed wanders
 
 
-def beside_players(footage: Footage) -> Iterator[list[str]]:
-    usage = ["Frames a second", "CPU share", "Of mpv's", "Of timg's", "kB a second", "Of timg's"]
-    yield ["720p", "Terminal", "Player", *usage]
-    moving = footage.clip((1280, 720), 60, 10)
-    cases = [("60 a second", moving, (200, 58)), ("60 a second", moving, (300, 85))]
-    cases.append(("worst case", footage.restless_clip(), (200, 58)))
-    if footage.seated:
-        cases.append(("seated, 30 a second", Footage(footage.seated).clip((1280, 720), 30, 10), (120, 35)))
-    for title, clip, size in cases:
-        players: dict[str, list[object]] = {
-            "mpv": ["mpv", "--really-quiet", "--loop", "--vo=tct", "--profile=sw-fast", clip],
-            "timg": ["timg", "-p", "h", "-V", "--loops=-1", clip],
-        }
-        players |= {style: [ASCIICAM, clip, "--loop", "--style", style] for style in STYLES}
-        rounds = [{name: _steady_usage(command, size) for name, command in players.items()} for _ in range(ROUNDS)]
-        used = {name: sorted(each[name] for each in rounds)[ROUNDS // 2] for name in players}  # by CPU share
-        for name, (cpu, sent, frames, _) in used.items():
-            shares = [f"{share:.2f}" for share in (cpu, cpu / used["mpv"].cpu_share, cpu / used["timg"].cpu_share)]
-            bytes_sent = [f"{sent:,.0f}", f"{sent / used['timg'].kilobytes_a_second:.2f}"]
-            yield [title, f"{size[0]}x{size[1]}", name, f"{frames:.1f}" if frames else "", *shares, *bytes_sent]
+def whole_machine(footage: Footage) -> Iterator[list[str]]:
+    yield ["720p30 at 120x35", "Terminal", "Player", "Its CPU share", "The terminal's", "Of mpv's", "Of timg's"]
+    clips = {"moving": footage} | ({"seated": Footage(footage.seated)} if footage.seated else {})
+    for (title, source), terminal in product(clips.items(), (xterm, tmux)):
+        styles = STYLES if source is footage else (DEFAULT_STYLE,)
+        players = _players(source.clip((1280, 720), 30, 10), styles)
+        rounds = [{name: shares(terminal, each, (120, 35)) for name, each in players.items()} for _ in range(ROUNDS)]
+        used = {name: sorted((each[name] for each in rounds), key=sum)[ROUNDS // 2] for name in players}
+        for name, both in used.items():
+            figures = [*both, both.total / used["mpv"].total, both.total / used["timg"].total]
+            yield [title, terminal.__name__, name, *(f"{figure:.2f}" for figure in figures)]
+
+
+def at_full_speed(footage: Footage) -> Iterator[list[str]]:
+    yield ["720p60 at 200x58", "Frames a second", "CPU share", "kB a second"]
+    for name, command in _players(footage.clip((1280, 720), 60, 10), STYLES).items():
+        cpu, sent, frames, _ = steady_usage(command)
+        yield [name, f"{frames:.1f}" if frames else "", f"{cpu:.2f}", f"{sent:,.0f}"]
 
 
 def waits(footage: Footage) -> Iterator[list[str]]:
     yield ["Viewer at 200x58", "Result"]
     for style in STYLES:
-        sent = _steady_usage([ASCIICAM, footage.noisy_still(), "--style", style]).kilobytes_a_second
+        sent = steady_usage([ASCIICAM, footage.noisy_still(), "--style", style]).kilobytes_a_second
         yield [f"A still scene with camera noise, {style}", f"{sent:.1f} kB a second"]
 
     clip = footage.clip((1920, 1080), 30, 20)
@@ -74,13 +75,21 @@ def with_people(footage: Footage) -> Iterator[list[str]]:
     clips = {"Moving": footage} | ({"Seated": Footage(footage.seated)} if footage.seated else {})
     for (title, source), size in product(clips.items(), [(80, 24), (200, 58)]):
         command: list[object] = [ASCIICAM, source.clip((640, 480), 30, 10), "--loop"]
-        rounds = [[_steady_usage(each, size).cpu_share for each in (command, [*command, *both])] for _ in range(ROUNDS)]
+        rounds = [[steady_usage(each, size).cpu_share for each in (command, [*command, *both])] for _ in range(ROUNDS)]
         without, watched = map(median, zip(*rounds, strict=True))
         shares = [f"{share:.2f}" for share in (without, watched, watched - without)]
         yield [f"{title}: CPU share", f"{size[0]}x{size[1]}", *shares]
     without, watched = _camera_delay(), _camera_delay(*both)
     delays = [f"{1000 * delay:.0f} ms" for delay in (without, watched, watched - without)]
     yield ["From a stand-in camera to its bytes", "200x58", *delays]
+
+
+def _players(clip: Path, styles: Iterable[str]) -> dict[str, list[object]]:
+    peers: dict[str, list[object]] = {
+        "mpv": ["mpv", "--really-quiet", "--loop", "--vo=tct", "--profile=sw-fast", clip],
+        "timg": ["timg", "-p", "h", "-V", "--loops=-1", clip],
+    }
+    return peers | {style: [ASCIICAM, clip, "--loop", "--style", style] for style in styles}
 
 
 def _camera_delay(*options: str) -> float:
@@ -106,9 +115,9 @@ def fastest(tries: int, *commands: list[object]) -> list[float]:
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def _steady_usage(command: list[object], size: tuple[int, int] = (200, 58)) -> Usage:
+def steady_usage(command: list[object], size: tuple[int, int] = (200, 58)) -> Usage:
     with Watched(command, size) as player:
-        player.read(3)
+        player.read(SETTLING_SECONDS)
         return player.usage()
 
 
