@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 def on_all_cores[Job, Result](work: Callable[[Job], Result], jobs: Sequence[Job], description: str) -> Iterator[Result]:
     """Results in the order of the jobs. Only a few wait at a time, so memory stays flat."""
-    cores = os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     with ProcessPoolExecutor(cores, get_context("spawn"), _keep_to_one_core) as pool:
         waiting: deque[Future[Result]] = deque()
         for job in track(jobs, description, console=Console(stderr=True)):

@@ -10,6 +10,7 @@ from asciicam.convert.conversion import Conversion, JobProgress, check_not_read
 from asciicam.convert.reader import Video, open_video
 from asciicam.convert.timeline import Excerpt
 from asciicam.errors import Notify, log_notice
+from asciicam.options import StrPath
 from asciicam.outputs.files import saving
 from asciicam.outputs.formats import check_options, format_of
 from asciicam.outputs.writer import FileOptions
@@ -21,7 +22,7 @@ from asciicam.sources.own import source_of
 
 def save(
     source: PathOrUrl | Video | Picture | Iterable[Picture],
-    output: str | os.PathLike[str],
+    output: StrPath,
     renderer: Renderer | None = None,
     *,
     start: float = 0,
@@ -30,7 +31,7 @@ def save(
     loop: bool = False,
     fps: float | None = None,
     height: int | None = None,
-    font: str | os.PathLike[str] | None = None,
+    font: StrPath | None = None,
     transparent: bool | None = None,
     mute: bool = False,
     force: bool = False,

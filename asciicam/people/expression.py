@@ -41,7 +41,7 @@ class Mouth(IntEnum):
     WIDE_OPEN = 3
 
 
-class Turn(IntEnum):
+class Yaw(IntEnum):
     LEFT_PROFILE = 0
     AHEAD = 1  # or to the left
     RIGHT = 2
@@ -66,7 +66,7 @@ SMILE = Scale([0.45, 0.8], 0.06)
 MOUTH = Scale([0.032, 0.1, 0.21], 0.008)
 POUT = Scale([-0.505], 0.01)  # less the mouth's width
 TILT = Scale([math.radians(11)], math.radians(2))
-TURN = Scale([-0.55, 0.08, 0.55], 0.03)  # of the nose, to the picture's right
+YAW = Scale([-0.55, 0.08, 0.55], 0.03)  # of the nose, to the picture's right
 # A smile is a wide mouth with raised corners.
 PLAIN_WIDTH, SMILING_WIDTH = 0.57, 0.72
 PLAIN_LIFT, SMILING_LIFT = -0.02, 0.08
@@ -97,14 +97,14 @@ class Expression(NamedTuple):
     mouth: int
     pout: int
     tilt: int
-    turn: int
+    yaw: int
     eyes_seen: int
     mouth_seen: int
     glasses: int
     beard: int
 
 
-SCALES = EYES, BROWS, SMILE, MOUTH, POUT, TILT, TURN, EYES_SEEN, MOUTH_SEEN, GLASSES, BEARD
+SCALES = EYES, BROWS, SMILE, MOUTH, POUT, TILT, YAW, EYES_SEEN, MOUTH_SEEN, GLASSES, BEARD
 
 
 class Habits(NamedTuple):

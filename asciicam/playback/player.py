@@ -7,7 +7,6 @@ The worker has a thread, and so has each source's transport.
 """
 
 import math
-import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -20,7 +19,7 @@ from typing import Any, NamedTuple
 from asciicam.arrays import Size
 from asciicam.closable import Closable
 from asciicam.errors import AsciicamError, Notify
-from asciicam.options import USUAL_PERIOD
+from asciicam.options import USUAL_PERIOD, StrPath
 from asciicam.playback.lookout import Lookout
 from asciicam.playback.now_playing import NowPlaying, PlayOptions, SoundSink
 from asciicam.playback.playlist import Playlist
@@ -186,7 +185,7 @@ class Player(Closable):
         return self._worker.renderer
 
     @property
-    def model(self) -> str | os.PathLike[str]:
+    def model(self) -> StrPath:
         """The one that was asked for, or that `auto` has come to."""
         return (self.latest.renderer if self.latest and self.understudy.auto else self.renderer).model
 

@@ -1,6 +1,5 @@
 """How pictures are to be drawn."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from asciicam import options
-from asciicam.options import Background, Depth, Device, Edges, StyleName
+from asciicam.options import Background, Depth, Device, Edges, StrPath, StyleName
 from asciicam.render.text.theme import THEMES, Theme
 
 
@@ -25,7 +24,7 @@ class Settings:
     cell_aspect: float = 2.0
     detail: int = 0
     spaced: bool = False
-    model: str | os.PathLike[str] = "compact"
+    model: StrPath = "compact"
     device: Device = "auto"
     max_rows: int | None = None  # with `cols`, a box that the picture must fit
     fill: bool = False  # cover that box, cutting off the rest

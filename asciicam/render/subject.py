@@ -6,6 +6,7 @@ import numpy as np
 from asciicam.arrays import Size
 from asciicam.errors import log_notice
 from asciicam.image import Image, Planes, Window, scale
+from asciicam.options import USUAL_PERIOD
 from asciicam.people import download
 from asciicam.people.expression import Face
 from asciicam.people.nets import Nets
@@ -14,7 +15,6 @@ from asciicam.render.settings import Settings
 from asciicam.render.temporal.following import Follower
 from asciicam.render.viewport import Viewport
 
-USUAL_SECONDS = 1 / 30  # between pictures that have no times
 LONGEST_SECONDS = 1
 
 
@@ -33,8 +33,8 @@ class Subject:
 
     def find(self, image: Image, time: float | None, settings: Settings, viewport: Viewport) -> tuple[People, Viewport]:
         """Who is there, and the viewport that frames them if they are followed."""
-        has_advanced = time is not None and self._time is not None and time > self._time
-        seconds = min(time - self._time, LONGEST_SECONDS) if has_advanced else USUAL_SECONDS  # type: ignore[operator]
+        elapsed = 0 if time is None or self._time is None else time - self._time
+        seconds = min(elapsed, LONGEST_SECONDS) if elapsed > 0 else USUAL_PERIOD
         self._time = time
 
         area = viewport.area(image.size)

@@ -131,7 +131,7 @@ def test_a_covered_mouth_is_not_drawn(networks):
 def test_each_expression_looks_different(people):
     plain = {"eyes": Eyes.OPEN, "brows": Brows.LEVEL, "smile": Smile.NONE, "mouth": Mouth.SHUT}
     changes = [{name: grade} for name, usual in plain.items() for grade in type(usual) if grade != usual]
-    changes += [{}, {"glasses": 1}, {"beard": 1}, {"pout": 1}, {"turn": 0}]
+    changes += [{}, {"glasses": 1}, {"beard": 1}, {"pout": 1}, {"yaw": 0}]
     assert len({drawn(people, **plain | change) for change in changes}) == len(changes)
 
 

@@ -17,7 +17,7 @@ from asciicam.outputs.formats.text import BETWEEN_FRAMES, TextWriter
 from asciicam.outputs.pipe import Pipe
 from asciicam.render.renderer import Renderer
 from asciicam.sources.source import Source
-from asciicam.threads import awaited, in_background
+from asciicam.threads import awaited, in_background, off_main_thread
 from asciicam.ui.terminal import environment
 
 
@@ -72,7 +72,7 @@ def _write(command: Command, source: Source, renderer: Renderer, pipe: Pipe, wan
     frames = 1 if command.mode == "prompt" else command.frames
     start, end = excerpt(command, source)
     if command.mode == "prompt" and "start" not in command.given and not source.still:
-        source = poster = awaited(in_background(partial(Poster, source), "poster"))
+        source = poster = awaited(off_main_thread(partial(Poster, source), "poster"))
         start = poster.frame.time
     with TextWriter(pipe) as writer, progress_bar("Drawing", wants_bar) as progress:
         tuning.before_drawing()

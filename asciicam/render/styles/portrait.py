@@ -7,7 +7,7 @@ import numpy as np
 
 from asciicam.arrays import Array, Size
 from asciicam.people import mesh
-from asciicam.people.expression import Brows, Eyes, Face, Mouth, Smile, Turn
+from asciicam.people.expression import Brows, Eyes, Face, Mouth, Smile, Yaw
 from asciicam.render.styles import patterns
 from asciicam.render.styles.alphabets import Alphabet
 from asciicam.render.styles.patterns import Patterns
@@ -50,7 +50,7 @@ class Portrait:
 
     def _draw(self, face: Face) -> None:
         """What a hand or a mask hides is left to the finder, and so is a profile, whose outline tells more."""
-        if face.expression.turn in (Turn.LEFT_PROFILE, Turn.RIGHT_PROFILE):
+        if face.expression.yaw in (Yaw.LEFT_PROFILE, Yaw.RIGHT_PROFILE):
             self._draw_near_eye(face)
             return
         if face.expression.mouth_seen:
@@ -64,7 +64,7 @@ class Portrait:
 
     def _draw_near_eye(self, face: Face) -> None:
         if face.expression.eyes_seen:
-            outline = face.points[mesh.EYES[face.expression.turn == Turn.LEFT_PROFILE]]
+            outline = face.points[mesh.EYES[face.expression.yaw == Yaw.LEFT_PROFILE]]
             self._clear(outline)
             self._draw_eye(face, outline.mean(axis=0), outline, float(np.ptp(outline[:, 0])))
 
@@ -128,7 +128,7 @@ class Portrait:
         row = int(np.floor(base[:, 1].mean() - 0.25))
         place = np.array([face.points[mesh.NOSE_TIP, 0], row])
         width = max(2, round(NOSE_WIDTH * np.ptp(base[:, 0])))
-        if not self._set(patterns.NOSES[(face.expression.turn == Turn.RIGHT) != is_mirrored], place, width):
+        if not self._set(patterns.NOSES[(face.expression.yaw == Yaw.RIGHT) != is_mirrored], place, width):
             self._stroke(base)
         return row
 

@@ -1,6 +1,5 @@
 """A finished picture in text."""
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,7 @@ import cv2
 import numpy as np
 
 from asciicam.arrays import Array, Size
-from asciicam.options import PRINTABLE, Background, Depth, Rgb
+from asciicam.options import PRINTABLE, Background, Depth, Rgb, StrPath
 from asciicam.render.text import ansi, palette
 from asciicam.render.text.ansi import SPACE, Paints
 from asciicam.render.text.theme import THEMES, Theme
@@ -54,9 +53,7 @@ class TextFrame:
         """The same rows, with colour codes."""
         return ansi.encode_rows(self._written_glyphs(self.marked), self.paints)
 
-    def to_image(
-        self, *, height: int | None = None, font: str | os.PathLike[str] | None = None, transparent: bool = False
-    ) -> "Image":
+    def to_image(self, *, height: int | None = None, font: StrPath | None = None, transparent: bool = False) -> "Image":
         """A Pillow image, with the pixels that a .png would have."""
         from asciicam.outputs import single
 
@@ -64,10 +61,10 @@ class TextFrame:
 
     def save(
         self,
-        output: str | os.PathLike[str],
+        output: StrPath,
         *,
         height: int | None = None,
-        font: str | os.PathLike[str] | None = None,
+        font: StrPath | None = None,
         transparent: bool = False,
         force: bool = False,
     ) -> None:

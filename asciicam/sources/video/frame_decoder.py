@@ -168,8 +168,7 @@ def _is_wholly_interlaced(stream: av.VideoStream) -> bool:
 
 def _codec_for(stream: av.VideoStream, low_delay: bool) -> Any:
     codec: Any = stream.codec_context
-    tags = {key.lower(): value for key, value in stream.metadata.items()}
-    if tags.get("alpha_mode") == "1" and codec.name in ALPHA_DECODERS:
+    if streams.tags_of(stream).get("alpha_mode") == "1" and codec.name in ALPHA_DECODERS:
         codec = av.CodecContext.create(ALPHA_DECODERS[codec.name], "r")
     codec.thread_type = "SLICE" if low_delay else "AUTO"
     if streams.pixels(stream) >= FULL_HD:
