@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import get_args
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 from rich.console import Console
 from rich.text import Text
 from skimage import data
 
-from asciicam import Renderer, TextFrame
+from asciicam import Renderer, TextFrame, save
 from asciicam.arrays import Array, Size
 from asciicam.options import StyleName
 from asciicam.outputs.files import saving
@@ -42,6 +42,10 @@ LAYOUT = [
     *("chafa, with backgrounds", "chafa, inks only", "chafa, one colour"),
 ]
 PORTRAIT_GRID, PORTRAIT_CELL = (52, 29), (8, 16)
+CALL_GRID = 96, 27
+STYLE_COLS = 60
+GIF_COLS, GIF_FPS = 80, 12
+GIF_STEP = 2  # how fast the view closes in
 
 
 def main() -> None:
@@ -64,6 +68,9 @@ def main() -> None:
         contact_sheet({title: panels[title] for title in LAYOUT}, 3).save(FOLDER / f"{name}.webp", quality=70)
     _tour(pictures, FOLDER / "tour.webp")
     _portrait(data.astronaut(), FOLDER / "portrait.webp")
+    _call(data.astronaut(), FOLDER / "call.webp")
+    _styles(pictures["coffee"], FOLDER / "styles.webp")
+    _gif(pictures["coffee"], FOLDER / "zoom.gif")
 
 
 def _portrait(picture: Array, path: Path) -> None:
@@ -72,6 +79,27 @@ def _portrait(picture: Array, path: Path) -> None:
     renderers = followed, replace(followed, cutout=True), replace(followed, cutout=True, style="lines")
     panels = [rasterise(renderer.render(picture), PORTRAIT_CELL) for renderer in renderers]
     Image.fromarray(np.hstack(panels)).save(path, lossless=True)
+
+
+def _call(picture: Array, path: Path) -> None:
+    cols, rows = CALL_GRID
+    renderer = Renderer(cols, "glow", max_rows=rows, follow=True, cutout=True)
+    Image.fromarray(rasterise(renderer.render(picture), PORTRAIT_CELL)).save(path, lossless=True)
+
+
+def _styles(picture: Array, path: Path) -> None:
+    renderers = {style: Renderer(STYLE_COLS, style) for style in get_args(StyleName)}
+    renderers["painted --unicode"] = Renderer(STYLE_COLS, "painted", unicode=True)
+    panels = {title: rasterise(renderer.render(picture), CELL) for title, renderer in renderers.items()}
+    contact_sheet(panels, 3).save(path, quality=80)
+
+
+def _gif(picture: Array, path: Path) -> None:
+    """A second of a zoom, in and out again."""
+    whole = Image.fromarray(picture)
+    margins = [GIF_STEP * min(step, GIF_FPS - step) for step in range(GIF_FPS)]
+    views = [ImageOps.crop(whole, (3 * margin, 2 * margin)).resize(whole.size) for margin in margins]
+    save(views, path, Renderer(GIF_COLS, "glow"), fps=GIF_FPS, force=True)
 
 
 def _tour(pictures: dict[str, Array], path: Path) -> None:
