@@ -24,7 +24,7 @@ from tests.support import media, servers
 from tests.support.media import disc, frames_of, number_of, numbered, write_clip
 from tests.support.scripted import PATIENCE, Scripted, until
 
-PAGE_CODE = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
+PAGE_CODE = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/python.md").read_text(), re.DOTALL)
 RENDERER = asciicam.Renderer(20)
 
 
@@ -171,18 +171,19 @@ def test_ctrl_c_during_a_write_waits_for_it_and_the_file_is_kept(tmp_path, monke
 
 
 @pytest.mark.parametrize("code", PAGE_CODE, ids=range(len(PAGE_CODE)))
-def test_the_code_on_the_librarys_page_runs(code, clip, tmp_path, terminal):
+def test_the_code_in_the_python_guide_runs(code, clip, tmp_path, terminal):
     shutil.copy(clip, tmp_path / "clip.mp4")
-    Image.fromarray(disc()).save(tmp_path / "photo.jpg")
+    Image.fromarray(disc()).save(tmp_path / "horse.png")
     if "AsciiVideo" in code:
         app = terminal(command=[sys.executable, "-c", code]).until("Cinema")
         assert app.until(lambda: "_" in app.text).finish("\x11") == 0  # Ctrl-Q
-    elif "save" in code:
+    elif "out.gif" in code:
         python("-c", code, folder=tmp_path)
         assert sum(frame.duration for frame in frames_of(tmp_path / "out.gif")) == pytest.approx(1)
     else:
         printed = python("-c", code, folder=tmp_path)
-        assert "_" in printed and "\x1b[38;2;" in printed and "TextFrame" not in printed
+        assert "_" in printed and "TextFrame" not in printed
+        assert ("38;2;" in printed) == ("ansi()" in code)
 
 
 def test_the_contact_sheet_example(clip, tmp_path):
