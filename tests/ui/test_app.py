@@ -77,6 +77,11 @@ def test_too_many_columns_shrink_and_the_status_line_says_so(terminal, photo):
     terminal(photo, "--cols", 300).until("59x22 (300 won't fit)")
 
 
+def test_a_narrow_status_line_leaves_whole_facts_out(terminal, photo):
+    viewer = terminal(photo, "--tint", "green", size=(44, 24)).until("compact")
+    assert viewer.screen.display[-2].endswith(" · compact ")
+
+
 def test_a_video_plays_to_its_end_and_the_timeline_can_be_clicked(terminal, clip):
     viewer = terminal(clip).until("fps").until("end")
     viewer.type("\x1b[57416;;44u")  # the keypad's comma

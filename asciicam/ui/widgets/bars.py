@@ -76,8 +76,12 @@ class StatusBar(Bar):
             *((f"  {flag}", self._theme.accent) for flag in self._flags(status, edges)),
         )
         facts = self._facts(status, self._player.latest, frame_rate) if self._player.latest else []
-        right = Text(f"  {self._symbols.separator.join(facts)} ", self._theme.quiet)
-        room = self.size.width - flags.cell_len - right.cell_len
+        # In a narrow terminal the last facts give way whole.
+        for count in reversed(range(len(facts) + 1)):
+            right = Text(f"  {self._symbols.separator.join(facts[:count])} ", self._theme.quiet)
+            room = self.size.width - flags.cell_len - right.cell_len
+            if room >= MIN_NAME_WIDTH:
+                break
         name.truncate(max(MIN_NAME_WIDTH, room), overflow="crop")
         self._set(Text.assemble(name, flags, " " * (room - name.cell_len), right))
 
