@@ -116,7 +116,7 @@ def excerpt(command: Command, source: Source) -> tuple[float, float | None]:
 def wants_auto_style(command: Command) -> bool:
     """Plain text stays in lines, and a model file draws what it was made for."""
     if command.mode == "prompt":
-        plain = environment.print_box(rules.STANDARD_OUTPUT) is None
+        plain = command.print_box is None
     else:
         plain = command.mode == "stream" or bool(command.output and format_of(command.output).plain)
     return command.style == "auto" and not (plain or command.transparent) and _style(command) == DEFAULT_STYLE

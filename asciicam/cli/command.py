@@ -17,6 +17,7 @@ class Command:
     given: frozenset[str]  # the options on the command line that ask for something
     inputs: Sequence[Input]
     files: Sequence[Path]  # that were read to make it: the defaults, and any lists
+    print_box: tuple[int, int] | None  # of the terminal or the preview pane that standard output leads to
 
     # The rest are options, under their own names.
     style: StyleName | Literal["auto"] = "auto"

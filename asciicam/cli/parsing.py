@@ -10,7 +10,9 @@ from asciicam.cli import config, rules
 from asciicam.cli.arguments import ANY_CAMERA, Parser, completion, grammar
 from asciicam.cli.command import Command
 from asciicam.sources.inputs import CameraInput, DemoInput, Input, StandardInput
+from asciicam.ui.terminal import environment
 
+STANDARD_OUTPUT = 1
 HOW_TO_BEGIN = """\
 asciicam draws a webcam, a video or a picture in ASCII. To begin:
 
@@ -36,7 +38,10 @@ def parse(arguments: list[str]) -> Command:
     defaults = config.read(parser)
     inputs, lists = _inputs(values)
     options = {field.name: values[field.name] for field in fields(Command) if field.name in values}
-    command = Command(rules.mode_of(given), given, inputs, [config.path(), *lists], **options)
+    # Standard output is looked at here alone, since its descriptor is about to be silenced.
+    mode = rules.mode_of(given, environment.is_screen(STANDARD_OUTPUT))
+    box = environment.print_box(STANDARD_OUTPUT)
+    command = Command(mode, given, inputs, [config.path(), *lists], box, **options)
     command = replace(command, **_usable(defaults, set(values), command))
     rules.check(command)
     return command

@@ -8,9 +8,6 @@ from asciicam.cli.command import Command, Mode
 from asciicam.errors import UsageError
 from asciicam.options import NAME_FIELD, check_without
 from asciicam.outputs import formats
-from asciicam.ui.terminal import environment
-
-STANDARD_OUTPUT = 1
 
 INPUTS = {"sources", "webcam", "demo", "info"}
 WIDTHS = {"cols", "size"}
@@ -37,7 +34,7 @@ def _format(command: Command) -> formats.Format | None:
 
 def _has_box(command: Command) -> object:
     if command.mode == "prompt":
-        return command.size or environment.print_box(STANDARD_OUTPUT)
+        return command.size or command.print_box
     return command.mode in ("viewer", "call") or (command.size and _drawing(command))
 
 
@@ -100,14 +97,14 @@ RULES = {
 }
 
 
-def mode_of(given: frozenset[str]) -> Mode:
+def mode_of(given: frozenset[str], on_screen: bool) -> Mode:
     if "info" in given:
         return "info"
     if "print" in given:
         return "prompt"
     if "output" in given:
         return "save"
-    if environment.is_screen(STANDARD_OUTPUT):
+    if on_screen:
         return "viewer"
     return "call" if "virtual_camera" in given else "stream"
 

@@ -30,16 +30,15 @@ def run(command: Command, output: BinaryIO) -> int:
         # The terminal has time to answer while the libraries load.
         from asciicam.cli.modes.stream import write_each
 
-    return write_each(command, _renderer(command, screen, reports), output)
+    return write_each(command, _renderer(command, reports), output)
 
 
-def _renderer(command: Command, screen: int, reports: list[Report]) -> "Renderer":
+def _renderer(command: Command, reports: list[Report]) -> "Renderer":
     from asciicam.cli.build import make_renderer, piped_colour
 
-    box = environment.print_box(screen)
-    if box is None:
+    if command.print_box is None:
         return make_renderer(command, DEFAULT_COLS, piped_colour(command))
-    cols, rows = box
+    cols, rows = command.print_box
     if command.several:
         rows = max(1, rows - 1)  # for the name
     background = environment.background()

@@ -3,6 +3,7 @@
 import re
 import subprocess
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -27,6 +28,17 @@ def test_it_fits_the_terminal_with_room_for_the_prompt(terminal, photo):
     assert shell.finish("") == 0 and shell.restored
     assert b"38;2;" in shell.output and b"?1049h" not in shell.output
     assert [len(row) for row in plain_rows(shell.output.decode())] == [49] * 18
+
+
+@pytest.mark.parametrize(("answer", "background", "style"), [("0000", "dark", "glow"), ("ffff", "light", "comic")])
+def test_a_photo_on_a_terminal_gets_the_automatic_style(terminal, tmp_path, answer, background, style):
+    colours = np.random.default_rng(0).integers(0, 256, (6, 8, 3), np.uint8)
+    Image.fromarray(colours).resize((320, 240)).save(path := tmp_path / "photo.png")
+    shell = terminal(path, "--print", env={"SSH_CONNECTION": "slow"})
+    shell.until(lambda: b"\x1b[c" in shell.output).type(f"\x1b]11;rgb:{answer}/{answer}/{answer}\x1b\\\x1b[?62;4c")
+    assert shell.finish("") == 0
+    expected = asciicam(path, "--size", "80x22", "--background", background, "--style", style, "--color", "truecolor")
+    assert "48;2;" in expected.stdout and expected.stdout in shell.output.decode().replace("\r", "")
 
 
 def test_columns_that_were_asked_for_may_scroll_but_never_wrap(terminal, photo):

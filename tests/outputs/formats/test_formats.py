@@ -4,6 +4,7 @@ import math
 import os
 import re
 import shutil
+import subprocess
 import zlib
 
 import av
@@ -110,6 +111,12 @@ def test_a_long_job_shows_a_progress_bar(terminal):
         terminal("--demo", "--loop", "--frames", 10**6, "-o", "[red].gif").until("Saving [red].gif").finish("\x03")
         == 130
     )
+
+
+def test_the_progress_bar_fits_a_narrow_terminal_when_the_input_is_no_terminal(terminal):
+    shell = terminal("--demo", "--loop", "--frames", 10**6, "-o", "a.gif", size=(50, 10), stdin=subprocess.DEVNULL)
+    shell.until(lambda: shell.output.count(b"Saving") > 2)
+    assert shell.text.count("Saving") == 1
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
