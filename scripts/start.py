@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import platform
+import shutil
 import signal
 import subprocess
 import sys
@@ -28,7 +29,11 @@ def ensure_venv() -> None:
     python = next(filter(_suits, LAUNCHERS), None)
     if python is None:
         sys.exit(f"asciicam needs Python {VERSION}, not {platform.python_version()}; install it, and try again")
-    subprocess.check_call([*python, "-m", "venv", "--clear", str(VENV)])
+    try:
+        subprocess.check_call([*python, "-m", "venv", "--clear", str(VENV)])
+    except (subprocess.CalledProcessError, KeyboardInterrupt):
+        shutil.rmtree(VENV, ignore_errors=True)  # with a Python but no pip, it would be kept and never work
+        sys.exit(f"{VENV} could not be made; the lines above say why")
 
 
 def install(extras: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Setting up, whichever Python runs the script."""
 
 import runpy
+import subprocess
 import sys
 
 import pytest
@@ -30,3 +31,15 @@ def test_the_first_suitable_python_makes_the_venv(start, monkeypatch):
     monkeypatch.setattr("subprocess.check_call", commands.append)
     start["ensure_venv"]()
     assert commands == [[sys.executable, "-m", "venv", "--clear", str(start["VENV"])]]
+
+
+@pytest.mark.parametrize("failure", [subprocess.CalledProcessError(1, "venv"), KeyboardInterrupt()], ids=repr)
+def test_a_half_made_venv_is_not_left_for_the_next_run(start, monkeypatch, failure):
+    def fail_midway(_):
+        start["BIN"].mkdir(parents=True)
+        raise failure
+
+    monkeypatch.setattr("subprocess.check_call", fail_midway)
+    with pytest.raises(SystemExit, match="could not be made"):
+        start["ensure_venv"]()
+    assert not start["VENV"].exists()
