@@ -65,7 +65,7 @@ def test_the_viewer_adopts_the_terminals_answers_saves_and_records(console, tmp_
 
     Image.fromarray(disc()).save(photo := tmp_path_factory.mktemp("media") / "disc.png")
     process = console(photo, "--cols", 40)
-    until(lambda: press(process, "0", check=False))  # once the console exists
+    until(lambda: press(process, "", check=False))  # once the console exists
     until(saved_in_the_terminals_terms)
     press(process, "rq")
     assert process.wait(PATIENCE) == 0
