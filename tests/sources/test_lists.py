@@ -103,7 +103,7 @@ def test_files_that_differ_only_in_case_are_not_guessed_at():
 @pytest.mark.parametrize("head", ["", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n"])
 def test_blank_lines_take_memory_in_proportion(head):
     def peak(count):
-        Path("list.m3u").write_text(head + "\n" * count + "a.mp4")
+        Path("list.m3u").write_text(head + "\n" * count + "a.mp4", newline="\n")
         tracemalloc.start()
         with suppress(AsciicamError):
             open_source(expand(["list.m3u"])[0][0], print)
