@@ -8,8 +8,6 @@ from typing import NoReturn
 
 from asciicam.signals import STOP_SIGNALS
 
-LARGE_BLOCK_BYTES = 30 << 20  # just under the most that glibc will raise its threshold to
-
 
 def before_loading() -> None:
     """Call it before the first library is imported."""
@@ -22,12 +20,8 @@ def before_loading() -> None:
 def before_drawing() -> None:
     """Call it once the libraries, the model and the source are loaded."""
     import cv2
-    import numpy as np
 
     cv2.setNumThreads(1)  # as a renderer has it, and also for scaling and saving
-    # Once glibc has freed a block this large, it keeps freed memory for reuse. Until then it hands each
-    # frame's arrays back to the system, and faulting them in again costs a sixth of the frame's time.
-    np.empty(LARGE_BLOCK_BYTES, np.uint8)
     gc.freeze()  # looking through what the imports made would stall a frame now and then
     gc.enable()
 

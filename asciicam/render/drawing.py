@@ -10,6 +10,7 @@ import numpy as np
 from asciicam.arrays import Array, Size
 from asciicam.image import Planes, scale
 from asciicam.inference.batches import Progress
+from asciicam.render.memory import keep_freed_memory
 from asciicam.render.styles.style import Choices, Held, Lighting, Prepared, Style
 from asciicam.render.temporal.exposure import Exposure
 from asciicam.render.temporal.letterbox import Box, Letterbox, blackened
@@ -37,6 +38,7 @@ class Drawing:
     """
 
     def __init__(self, style: Style, grid: Size, exposure: Exposure) -> None:
+        keep_freed_memory()
         self.grid = grid
         self.exposure = exposure
         self._style = style
