@@ -145,4 +145,8 @@ def _open_content(route: Route, content: Content, held: ExitStack, notify: Notif
 
         video = open_bytestream(route, content, found, notify)
     held.pop_all()
-    return video
+    if found in probe.MOVING:
+        return video
+    from asciicam.sources.picture.picture import still_if_one_frame
+
+    return still_if_one_frame(video)

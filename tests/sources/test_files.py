@@ -20,6 +20,8 @@ from tests.support.media import (
     frames_of,
     number_of,
     numbered,
+    opened,
+    piped,
     quadrants,
     write_clip,
 )
@@ -120,11 +122,28 @@ def test_video_with_a_wide_gamut_is_converted(tmp_path, primaries, expected):
     assert corners(frames_of(path)[0].image)[0, 0].tolist() == pytest.approx(expected, abs=6)
 
 
-def test_linear_light_is_not_drawn_dark(tmp_path):
-    encoder = av.CodecContext.create("exr", "w")
-    encoder.width, encoder.height, encoder.pix_fmt = 64, 48, "gbrpf32le"
+def grey_picture(codec, pix_fmt):
+    encoder = av.CodecContext.create(codec, "w")
+    encoder.width, encoder.height, encoder.pix_fmt = 64, 48, pix_fmt
     [packet] = encoder.encode(av.VideoFrame.from_ndarray(np.full((48, 64, 3), 55, np.uint8), "rgb24"))
-    (tmp_path / "a.exr").write_bytes(bytes(packet))
+    return bytes(packet)
+
+
+@pytest.mark.parametrize(("codec", "pix_fmt"), [("exr", "gbrpf32le"), ("dpx", "rgb24"), ("sunrast", "bgr24")])
+def test_a_picture_that_ffmpeg_reads_is_still(tmp_path, codec, pix_fmt):
+    data = grey_picture(codec, pix_fmt)
+    (tmp_path / "picture").write_bytes(data)
+    with piped(data) as pipe, opened(pipe) as from_pipe, opened(tmp_path / "picture") as from_file:
+        assert from_pipe.still and from_file.still
+
+
+def test_such_pictures_one_after_another_all_play():
+    with piped(grey_picture("dpx", "rgb24") * 3) as pipe:
+        assert len(frames_of(pipe)) == 3
+
+
+def test_linear_light_is_not_drawn_dark(tmp_path):
+    (tmp_path / "a.exr").write_bytes(grey_picture("exr", "gbrpf32le"))
     image = frames_of(tmp_path / "a.exr")[0].image
     assert corners(image)[0, 0].tolist() == pytest.approx([128] * 3, abs=3)
     assert image.planes((8, 8), None).luma.mean() == pytest.approx(128, abs=3)

@@ -134,6 +134,18 @@ def open_picture(content: Content, kind: Kind, held: ExitStack, notify: Notify) 
     return None
 
 
+def still_if_one_frame(video: Source) -> Source:
+    """To FFmpeg a picture is a video, which would be over in one frame's time. This takes `video` over."""
+    with ExitStack() as held:
+        held.enter_context(video)
+        with closing(video.read()) as items:
+            first, *later = itertools.islice(items, 2)
+        if isinstance(first, Frame) and not later:
+            return StillSource(first.image, video.name)
+        held.pop_all()
+    return video
+
+
 def load_picture(path: Path) -> ArrayImage:
     """A picture, or the first frame of an animation."""
     with ExitStack() as held:
