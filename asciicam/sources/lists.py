@@ -74,6 +74,12 @@ def check_not_list(input: UrlInput, content: Content, head: bytes) -> None:
     raise ListByUrl(content.name, entries)
 
 
+def check_not_local_list(name: str) -> None:
+    """For where only one source will do. Elsewhere `expand` has put a list's entries in its place."""
+    if _is_named_as_list(name) and _entries(name) is not None:
+        raise AsciicamError(f"{safe_to_show(name)} is a list of videos; name one of them")
+
+
 def expand(names: list[str]) -> tuple[list[Input], list[Path]]:
     """The inputs in the order of playing, and the lists that were read. Raises AsciicamError if none could play."""
     lists: list[Path] = []
@@ -94,7 +100,7 @@ def _expanded(name: str, lists: list[Path]) -> list[Input]:
             inputs.append(each)
         elif os.path.isdir(each.name):  # noqa: PTH112 - a Path would take an empty name for this folder
             inputs += _media_in(each.name)
-        elif not each.name.lower().endswith(LISTS) or not Path(each.name).is_file():
+        elif not _is_named_as_list(each.name):
             inputs.append(each)
         elif (real := Path(each.name).resolve()) not in opened:
             entries = _entries(each.name)
@@ -107,6 +113,10 @@ def _expanded(name: str, lists: list[Path]) -> list[Input]:
             return [_refused(name, f"is over the limit of {MAX_INPUTS:,} inputs")]
     lists += opened
     return inputs or [_refused(name, "is a list that names no video or picture")]
+
+
+def _is_named_as_list(name: str) -> bool:
+    return name.lower().endswith(LISTS) and Path(name).is_file()
 
 
 def _media_in(folder: str) -> list[Input]:

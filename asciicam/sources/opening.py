@@ -15,7 +15,7 @@ from asciicam.sources import probe
 from asciicam.sources.inputs import CameraInput, DemoInput, Input, RefusedInput, StandardInput, UrlInput
 from asciicam.sources.io.content import Content, KeptContent, Route
 from asciicam.sources.io.local import FileRoute, open_local
-from asciicam.sources.lists import ListByUrl, check_not_list
+from asciicam.sources.lists import ListByUrl, check_not_list, check_not_local_list
 from asciicam.sources.source import Source
 from asciicam.sources.subtitles.subtitles import Subs
 from asciicam.threads import awaited, off_main_thread
@@ -80,6 +80,7 @@ def _open(input: Input, notify: Notify, cols: int, reconnect: bool) -> Source:
         case StandardInput():
             return _open_route(open_local(input.take()), notify)
         case _:
+            check_not_local_list(input.name)
             return _open_route(open_local(input.name), notify)
 
 

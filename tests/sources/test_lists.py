@@ -174,3 +174,10 @@ def test_nothing_to_play_is_an_error(monkeypatch):
     for name, cause in {"empty": "folder with no video", "empty.m3u": "names no video", "long.m3u": "limit"}.items():
         with pytest.raises(AsciicamError, match=cause):
             expand([name])
+
+
+@pytest.mark.parametrize("text", ["a.mp4\n", "#EXTM3U\na.mp4\n"])
+def test_a_list_is_named_as_one_where_a_single_source_is_wanted(text):
+    Path("list.m3u").write_text(text)
+    with pytest.raises(AsciicamError, match=r"list\.m3u is a list of videos; name one of them"):
+        open_source(named("list.m3u"), print)
