@@ -18,13 +18,14 @@ PROJECT = ROOT / "pyproject.toml"
 PINS = ROOT / "constraints.txt"
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+MADE_AT = VENV / "made-at"
 VERSION = (ROOT / ".python-version").read_text().strip()
 LAUNCHERS = [sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"]
 
 
 def ensure_venv() -> None:
     """One that works is kept, whichever Python runs this. None is made with a Python that cannot work."""
-    if _suits([str(BIN / "python")]):
+    if _suits([str(BIN / "python")]) and not _has_moved():
         return
     python = next(filter(_suits, LAUNCHERS), None)
     if python is None:
@@ -34,6 +35,7 @@ def ensure_venv() -> None:
     except (subprocess.CalledProcessError, KeyboardInterrupt):
         shutil.rmtree(VENV, ignore_errors=True)  # with a Python but no pip, it would be kept and never work
         sys.exit(f"{VENV} could not be made; the lines above say why")
+    MADE_AT.write_bytes(bytes(VENV))
 
 
 def install(extras: list[str]) -> None:
@@ -42,7 +44,7 @@ def install(extras: list[str]) -> None:
         return
     # By a relative name, since uv splits this option at spaces.
     pinned = ["--constraint", PINS.name]
-    print(f"Setting asciicam up in {VENV}. This is done once.", file=sys.stderr)
+    print(f"Setting asciicam up in {VENV}. This is done once, and may take a minute.", file=sys.stderr)
     _python("-m", "pip", "install", "--quiet", "--disable-pip-version-check", *pinned, "uv")
     project = f".[{','.join(extras)}]" if extras else "."
     _python("-m", "uv", "pip", "install", "--python", str(VENV), "--compile-bytecode", *pinned, "--editable", project)
@@ -57,6 +59,11 @@ def main(arguments: list[str]) -> int:
     install([])
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for asciicam to handle
     return subprocess.call([str(BIN / "asciicam"), *(arguments or ["--demo"])])
+
+
+def _has_moved() -> bool:
+    """Its commands hold the path at which it was made."""
+    return MADE_AT.exists() and MADE_AT.read_bytes() != bytes(VENV)
 
 
 def _suits(python: list[str]) -> bool:
