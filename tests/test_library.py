@@ -177,9 +177,9 @@ def test_the_code_in_the_python_guide_runs(code, clip, tmp_path, terminal):
     if "AsciiVideo" in code:
         app = terminal(command=[sys.executable, "-c", code]).until("Cinema")
         assert app.until(lambda: "_" in app.text).finish("\x11") == 0  # Ctrl-Q
-    elif "out.gif" in code:
+    elif gif := re.search(r"\w+\.gif", code):
         python("-c", code, folder=tmp_path)
-        assert sum(frame.duration for frame in frames_of(tmp_path / "out.gif")) == pytest.approx(1)
+        assert sum(frame.duration for frame in frames_of(tmp_path / gif[0])) == pytest.approx(1)
     else:
         printed = python("-c", code, folder=tmp_path)
         assert "_" in printed and "TextFrame" not in printed

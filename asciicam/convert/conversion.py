@@ -13,6 +13,7 @@ from pathlib import Path
 from asciicam.convert.pool import Pending, Pool
 from asciicam.convert.timeline import End, Excerpt, Shot, common_end, timeline
 from asciicam.errors import AsciicamError, Notify
+from asciicam.options import clock_time
 from asciicam.outputs.writer import Writer
 from asciicam.render import catalogue
 from asciicam.render.renderer import Renderer
@@ -38,8 +39,19 @@ class Conversion:
     sound: bool = False
     uninterrupted: Callable[[], AbstractContextManager[None]] = nullcontext  # surrounds each write
     _sounds: deque[Sound] = field(default_factory=deque, init=False)  # read, but not yet reached by the picture
+    _has_marks: bool = field(default=False, init=False)
 
     def run(self) -> None:
+        """Afterwards it tells of a result that is valid, but is unlikely to be what was meant."""
+        self._write_all()
+        source = self.source
+        if source.duration and not source.still and self.excerpt.start > source.duration:
+            length = clock_time(source.duration)
+            self.notify(f"{source.name} ends at {length}, before the start, so only its last frame is drawn")
+        if self.renderer.cutout and not self._has_marks:
+            self.notify(f"nobody was found in {source.name}, so the cutout is blank")
+
+    def _write_all(self) -> None:
         notify_once = cache(self.notify)
         self.writer.has_sound = self.sound and self.source.has_sound
         with Pool(self.renderer, self.writer) as pool, closing(self._begun(pool)) as items:
@@ -85,6 +97,7 @@ class Conversion:
         shot = pending.shot
         report_progress = partial(self._report_progress, self.writer.frames, shot)
         text, payload = pending.result(report_progress)
+        self._has_marks = self._has_marks or bool(text.marked.any())
         with self.uninterrupted():
             self.writer.frame_seconds = shot.uncut_duration
             self.writer.add_frame(text, shot.time, min(shot.duration, self.excerpt.length - shot.time), payload)

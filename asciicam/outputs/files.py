@@ -58,7 +58,8 @@ def _checked_target(path: Path, force: bool) -> Path:
     with suppress(FileNotFoundError):
         mode = path.stat().st_mode  # which fails for a loop of links
         if not force:
-            raise AsciicamError(f"{path} already exists; choose another name, or add --force to replace it")
+            advice = "choose another name, or replace it with --force (force=True in Python)"
+            raise AsciicamError(f"{path} already exists; {advice}")
         if not stat.S_ISREG(mode):
             raise AsciicamError(f"{path} is not a regular file; choose another name")
     return Path(os.path.realpath(path))

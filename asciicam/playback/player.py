@@ -47,6 +47,7 @@ class Status(NamedTuple):
     failed: bool
     progress: float | None  # the share done of a slow frame
     still: bool
+    seekable: bool
     camera: bool
     time: float
     duration: float | None
@@ -153,6 +154,7 @@ class Player(Closable):
             failed=playlist.has_failed,
             progress=self._now.progress,
             still=source.still,
+            seekable=source.seekable,
             camera=isinstance(playlist.inputs[playlist.position], CameraInput),
             time=transport.clock.time,
             duration=transport.duration,

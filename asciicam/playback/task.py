@@ -45,7 +45,7 @@ class Task:
 
     def ask_for_pixels(self, cols_across: float = 0) -> None:
         """So that a camera shows more as it is zoomed. Something else may need `cols_across` the whole picture."""
-        if self.viewport.crop is None:  # which is in pixels, and in another mode would show another part
+        if self.viewport.crop is None:  # or the mode was chosen for the crop, as the camera opened
             (cols, _), window, *_ = self.framing
             self.source.want_width(round(PIXELS_PER_COLUMN * max(cols_across, cols / (window.right - window.left))))
 

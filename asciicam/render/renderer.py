@@ -227,6 +227,8 @@ def as_image(picture: Any) -> Image:
         from asciicam.render.pillow import from_pillow
 
         return from_pillow(picture)
+    if isinstance(picture, str | os.PathLike):
+        raise ValueError("a picture must be pixels, not a file's name; open it with PIL.Image.open or asciicam.open")
     pixels = np.asarray(picture)
     channels = pixels.shape[2:]
     if pixels.dtype != np.uint8 or pixels.ndim < 2 or channels not in ((), (1,), (3,), (4,)) or not pixels.size:

@@ -65,7 +65,8 @@ class Settings:
 
 def _check_choice(name: str, value: Any, choices: Any) -> None:
     if value not in get_args(choices):
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, get_args(choices)))}, not {value!r}")
+        given = repr(value) if isinstance(value, str) else f"the {type(value).__name__} {value!r}"
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, get_args(choices)))}, not {given}")
 
 
 def _check_text(name: str, value: Any, check: Callable[[str], object]) -> None:

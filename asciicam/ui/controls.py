@@ -122,30 +122,41 @@ class Controls:
         elif not self._player.turn(direction):
             self._say(f"this is the {'last' if direction > 0 else 'first'} file")
 
+    def skip(self, seconds: float) -> None:
+        if not self._player.status.still and self._can_seek():
+            self._player.skip(seconds)
+
     def page(self, direction: int) -> None:
         """Up (1) is a minute on, or in a still picture a page towards its top."""
         if self._player.status.still:
             self.zoom.pan(0, -direction * PAGE_SHARE)
         else:
-            self._player.skip(direction * PAGE_SECONDS)
+            self.skip(direction * PAGE_SECONDS)
 
     def home(self) -> None:
         if self._player.status.still:
             self.zoom.scroll_to(TOP)
-        else:
+        elif self._can_seek():
             self._player.rewind()
 
     def end(self) -> None:
         status = self._player.status
         if status.still:
             self.zoom.scroll_to(BOTTOM)
-        elif status.duration:
+        elif self._can_seek() and status.duration:
             self._player.seek(status.duration)
 
     def change_volume(self, direction: int) -> None:
         self._player.change_volume(direction * VOLUME_STEP)
         status = self._player.status
         self._say(f"volume {status.volume}%{', muted' if status.muted else ''}")
+
+    def _can_seek(self) -> bool:
+        """If not, it says so."""
+        seekable = self._player.status.seekable
+        if not seekable:
+            self._say("this source can only be played straight through")
+        return seekable
 
 
 def _after[Choice](current: Choice, choices: Sequence[Choice]) -> Choice:

@@ -106,8 +106,8 @@ PLAYBACK = [
     Row(
         "left right",
         f"seek {SKIP_SECONDS} s",
-        Key("left", lambda viewer: viewer.player.skip(-SKIP_SECONDS)),
-        Key("right", lambda viewer: viewer.player.skip(SKIP_SECONDS)),
+        Key("left", lambda viewer: viewer.controls.skip(-SKIP_SECONDS)),
+        Key("right", lambda viewer: viewer.controls.skip(SKIP_SECONDS)),
     ),
     Row(
         "PgUp PgDn",

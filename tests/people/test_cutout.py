@@ -48,6 +48,14 @@ def test_the_first_frame_after_someone_has_gone_is_blank(style):
     assert shown == [False, True, True, False, False]
 
 
+def test_a_cutout_of_nobody_says_so(tmp_path):
+    notices = []
+    asciicam.save([room(), person()], tmp_path / "a.txt", Renderer(cutout=True), notify=notices.append)
+    assert not notices
+    asciicam.save([room(), room()], tmp_path / "b.txt", Renderer(cutout=True), notify=notices.append)
+    assert len(notices) == 1 and notices[0].startswith("nobody was found")
+
+
 def test_no_mask_outlasts_a_jump_or_a_change_of_size():
     renderer = Renderer(80, style="painted", cutout=True)
     renderer.render(person(200))

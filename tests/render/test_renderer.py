@@ -184,6 +184,8 @@ def test_str_of_a_frame_is_its_text():
 def test_bad_pictures_are_refused():
     with pytest.raises(ValueError, match="uint8"):
         Renderer().render(np.zeros((4, 4, 3)))
+    with pytest.raises(ValueError, match="not a file's name; open it with"):
+        Renderer().render("horse.png")
     with pytest.raises(AsciicamError, match="limit is 4000"):
         Renderer().render(np.zeros((60000, 1, 3), np.uint8))
 

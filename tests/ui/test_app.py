@@ -82,6 +82,11 @@ def test_a_narrow_status_line_leaves_whole_facts_out(terminal, photo):
     assert viewer.screen.display[-2].endswith(" · compact ")
 
 
+def test_a_name_that_is_cut_short_says_so(terminal, photo, tmp_path):
+    (long := tmp_path / f"{'long ' * 20}.png").write_bytes(photo.read_bytes())
+    assert re.match(r" long long [long ]+… ", terminal(long).until("compact").screen.display[-2])
+
+
 def test_a_video_plays_to_its_end_and_the_timeline_can_be_clicked(terminal, clip):
     viewer = terminal(clip).until("fps").until("end")
     viewer.type("\x1b[57416;;44u")  # the keypad's comma

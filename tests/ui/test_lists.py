@@ -137,7 +137,8 @@ def test_a_pipe_plays_after_a_file_and_is_read_only_once(terminal, media, tmp_pa
         viewer.type(">")
         viewer.until("standard input  2/2")
         shows(viewer, frames_of(clip)[0])
-        viewer.type("<")
+        viewer.type("\x1b[C")
+        viewer.until("only be played straight through").type("<")
         viewer.until("1/2").type(">")
         viewer.until("can be read only once")
 

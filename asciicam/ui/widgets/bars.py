@@ -59,6 +59,10 @@ class Bar(Widget):
     def say(self, message: str) -> None:
         self._set(Text.assemble(" ", (message, MESSAGE)))
 
+    def _with_ellipsis(self, text: str, width: int) -> str:
+        ellipsis = self._symbols.ellipsis
+        return set_cell_size(text, width - len(ellipsis)).rstrip() + ellipsis
+
     def _set(self, text: Text) -> None:
         if text != self._text:
             self._text = text
@@ -82,7 +86,8 @@ class StatusBar(Bar):
             room = self.size.width - flags.cell_len - right.cell_len
             if room >= MIN_NAME_WIDTH:
                 break
-        name.truncate(max(MIN_NAME_WIDTH, room), overflow="crop")
+        if name.cell_len > max(MIN_NAME_WIDTH, room):
+            name.plain = self._with_ellipsis(name.plain, max(MIN_NAME_WIDTH, room))
         self._set(Text.assemble(name, flags, " " * (room - name.cell_len), right))
 
     def _flags(self, status: Status, edges: bool) -> list[str]:
@@ -91,19 +96,21 @@ class StatusBar(Bar):
         moving = not status.still
         scrolled = self._zoom.scrolled
         fetched = self._player.lookout.fetched
+        latest = self._player.latest
+        is_blank = latest is not None and latest.renderer.cutout and not latest.text.marked.any()
         understudy = self._player.understudy
         waiting = printable(Path(understudy.covers_for or "").name)
         flags = {
             f"{status.position + 1}/{status.inputs}": status.inputs > 1,
             "failed": status.failed,
-            "opening...": self._player.latest is None and status.progress is None and not status.failed,
+            "opening...": latest is None and status.progress is None and not status.failed,
             f"drawing {status.progress or 0:.0%}": status.progress is not None,
             f"fetching {fetched or 0:.0%}": fetched is not None,
             f"loading {waiting}" if understudy.is_trying else f"{waiting} when paused": bool(waiting),
             settings.style: True,
             "canny": settings.edges == "canny" and settings.style in LINE_STYLES,
             "follow" if self._player.viewport.follows else "follow by hand": settings.follow,
-            "cutout": settings.cutout,
+            "cutout: nobody there" if is_blank and fetched is None else "cutout": settings.cutout,
             "unicode": settings.unicode,
             printable(settings.tint or ""): settings.tint is not None,
             f"zoom {round(zoom, 1):g}": zoom != 1,
@@ -138,12 +145,11 @@ class HintBar(Bar):
     def wrap(self, message: str) -> tuple[str, str]:
         """Its parts for the row above, which only a long one needs, and for this one."""
         width = self.size.width - 1  # after the margin
-        ellipsis = self._symbols.ellipsis
-        if cell_len(message) <= width or width <= len(ellipsis):
+        if cell_len(message) <= width or width <= len(self._symbols.ellipsis):
             return "", message
         upper, lower, *rest = *caption_lines(message, width), "", ""
         if any(rest):
-            lower = set_cell_size(lower, width - len(ellipsis)).rstrip() + ellipsis
+            lower = self._with_ellipsis(lower, width)
         return upper, lower
 
     def describe(self, message: str) -> None:
