@@ -9,7 +9,7 @@ from typing import Any
 from asciicam import Renderer
 from asciicam.arrays import Size
 from benchmarks.footage import Footage
-from benchmarks.library import milliseconds, to_string
+from benchmarks.library import milliseconds
 from benchmarks.process import ASCIICAM
 from benchmarks.viewer import DEFAULT_STYLE, seconds, steady_usage
 
@@ -41,7 +41,7 @@ def through_each_interface(footage: Footage) -> Iterator[list[str]]:
 
 def _costs(footage: Footage, settings: dict[str, Any], size: Size, terminal: Size) -> list[float]:
     cols = terminal[0]
-    [library] = milliseconds([to_string(Renderer(cols, **settings))], list(footage.frames(size, LIBRARY_FRAMES)))
+    library = milliseconds(Renderer(cols, **settings), list(footage.frames(size, LIBRARY_FRAMES)))
     command: list[object] = [ASCIICAM, footage.clip(size, RATE, SECONDS), "--cols", cols, *_options(settings)]
     with tempfile.TemporaryDirectory() as folder:
         pipe = _cpu_milliseconds(command) / (RATE * SECONDS)

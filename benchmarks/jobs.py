@@ -8,11 +8,12 @@ from pathlib import Path
 
 from asciicam.outputs.formats import FORMATS
 from benchmarks.footage import Footage
-from benchmarks.library import STYLES
+from benchmarks.library import STYLES, middle_round
 from benchmarks.process import ASCIICAM
 from benchmarks.viewer import fastest, seconds
 
 TRIES = 3
+ROUNDS = 5
 DECODE = """
 import av, sys
 video = av.open(sys.argv[1]).streams.video[0]
@@ -51,7 +52,8 @@ def on_cores(footage: Footage) -> Iterator[list[str]]:
     clip = footage.clip((640, 480), 25, 8)
     for style in STYLES:
         command: list[object] = [ASCIICAM, clip, "--cols", 400, "--style", style]
-        one, every = fastest(TRIES, ["taskset", "-c", min(cores), *command], command)
+        rounds = [(seconds(["taskset", "-c", min(cores), *command]), seconds(command)) for _ in range(ROUNDS)]
+        one, every = middle_round(rounds)
         yield [style, f"{one:.2f}", f"{every:.2f}", f"{one / every:.2f}"]
 
 

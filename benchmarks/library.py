@@ -3,7 +3,7 @@
 import itertools
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -18,7 +18,8 @@ from benchmarks.footage import Footage
 
 STYLES: tuple[StyleName, ...] = get_args(StyleName)
 SIZES = {"480p": (640, 480), "720p": (1280, 720)}
-FRAMES = 60
+FRAMES = 30
+ROUNDS = 7
 PASSES = 4
 
 
@@ -55,12 +56,18 @@ def beside_chafa(footage: Footage) -> Iterator[list[str]]:
                 yield [title, *(f"{ours / theirs:.2f} ({ours:.1f} of {theirs:.1f})" for theirs, ours in times)]
 
 
-def _beside_chafa(case: Case, file: Path, cols: int) -> Array:
+def _beside_chafa(case: Case, file: Path, cols: int) -> tuple[float, float]:
     frames = list(np.load(file))
     height, width, _ = frames[0].shape
     renderer = Renderer(cols, case.style, case.color, unicode=case.unicode)
     chafa = case.chafa((cols, renderer.rows((width, height))))
-    return milliseconds([chafa.render, to_string(renderer)], frames)
+    rounds = [(_timed_pass(frames, chafa.render), _timed_pass(frames, _to_string(renderer))) for _ in range(ROUNDS)]
+    return middle_round(rounds)
+
+
+def middle_round(rounds: list[tuple[float, float]]) -> tuple[float, float]:
+    """By the ratio of its two times. A shared machine's speed wanders, so only those of one round compare."""
+    return sorted(rounds, key=lambda times: times[1] / times[0])[len(rounds) // 2]
 
 
 def by_columns(footage: Footage) -> Iterator[list[str]]:
@@ -68,21 +75,22 @@ def by_columns(footage: Footage) -> Iterator[list[str]]:
     frames = list(footage.restless(SIZES["720p"], 12))
     for cols in (100, 200, 500, 1000):
         cells = cols * Renderer(cols).rows(SIZES["720p"])
-        costs = milliseconds([to_string(Renderer(cols, style)) for style in STYLES], frames)
+        costs = [milliseconds(Renderer(cols, style), frames) for style in STYLES]
         yield [str(cols), *(f"{1000 * cost / cells:.2f}" for cost in costs)]
 
 
-def to_string(renderer: Renderer) -> Callable[[Array], str]:
+def milliseconds(renderer: Renderer, frames: list[Array]) -> float:
+    """Of CPU time for a frame, in the best of several passes."""
+    return min(_timed_pass(frames, _to_string(renderer)) for _ in range(PASSES))
+
+
+def _to_string(renderer: Renderer) -> Callable[[Array], str]:
     return lambda frame: renderer.render(frame).ansi()
 
 
-def milliseconds(contenders: Sequence[Callable[[Array], object]], frames: list[Array]) -> Array:
-    """Each one's CPU time for a frame: the best of several passes, taken in turns."""
-    passes = []
-    for draw in [*contenders] * PASSES:
-        started = time.process_time()
-        for frame in frames:
-            draw(frame)
-        passes.append(time.process_time() - started)
-    best: Array = np.reshape(passes, (PASSES, -1)).min(axis=0) * 1000 / len(frames)
-    return best
+def _timed_pass(frames: list[Array], draw: Callable[[Array], object]) -> float:
+    """Milliseconds of CPU time for each."""
+    started = time.process_time()
+    for frame in frames:
+        draw(frame)
+    return 1000 * (time.process_time() - started) / len(frames)
