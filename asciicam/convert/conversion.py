@@ -47,7 +47,7 @@ class Conversion:
         source = self.source
         if source.duration and not source.still and self.excerpt.start > source.duration:
             length = clock_time(source.duration)
-            self.notify(f"{source.name} ends at {length}, before the start, so only its last frame is drawn")
+            self.notify(f"{source.name} ends at {length}, before the start, so this begins with its last frame")
         if self.renderer.cutout and not self._has_marks:
             self.notify(f"nobody was found in {source.name}, so the cutout is blank")
 

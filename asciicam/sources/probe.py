@@ -38,8 +38,8 @@ SIGNATURES: dict[Kind, bytes] = {
     "Ico": rb"\0\0\x01\0[^\0]\0",
     # TGA has no signature: this is a header with legal values, with a colour map or without.
     "Tga": rb".(\0[\x02\x03\x0a\x0b]\0{4}.|\x01[\x01\x09].{4}[\x10\x18\x20]).{8}[\x01\x08\x10\x18\x20][\0-\x3f]",
-    # OpenEXR, DDS, DPX, SGI, Sun raster and PCX.
-    "still": rb"v/1\x01|DDS \|\0|SDPX|XPDS|\x01\xda[\0\1][\1\2]|\x59\xa6\x6a\x95|\x0a[\0-\5]\x01[\1\2\4\x08]",
+    # OpenEXR, DDS, SGI, Sun raster and PCX. Not DPX, since a pipe of those plays as it comes.
+    "still": rb"v/1\x01|DDS \|\0|\x01\xda[\0\1][\1\2]|\x59\xa6\x6a\x95|\x0a[\0-\5]\x01[\1\2\4\x08]",
     "playlist": rb"(\xef\xbb\xbf)?#EXTM3U",
     "vob": rb"\0\0\x01\xba",
     "multipart": rb"\s*--",

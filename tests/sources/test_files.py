@@ -129,7 +129,7 @@ def grey_picture(codec, pix_fmt):
     return bytes(packet)
 
 
-@pytest.mark.parametrize(("codec", "pix_fmt"), [("exr", "gbrpf32le"), ("dpx", "rgb24"), ("sunrast", "bgr24")])
+@pytest.mark.parametrize(("codec", "pix_fmt"), [("exr", "gbrpf32le"), ("sunrast", "bgr24")])
 def test_a_picture_that_ffmpeg_reads_is_still(tmp_path, codec, pix_fmt):
     data = grey_picture(codec, pix_fmt)
     (tmp_path / "picture").write_bytes(data)

@@ -83,7 +83,7 @@ def test_a_preview_pane_gives_its_size_and_the_terminals_colours(terminal, photo
 
 def test_a_start_past_the_end_says_so(clip):
     late, last = (asciicam(clip, "--print", "--start", start) for start in ("12:30", "100%"))
-    assert late.stdout == last.stdout and "only its last frame" in late.stderr and not last.stderr
+    assert late.stdout == last.stdout and "begins with its last frame" in late.stderr and not last.stderr
 
 
 def test_of_a_video_it_is_the_frame_at_the_start(clip):
