@@ -94,4 +94,5 @@ def test_a_named_folder_is_used_and_never_filled(networks, tmp_path):
     assert not list(tmp_path.iterdir())
     shutil.copytree(networks, tmp_path, dirs_exist_ok=True)
     done = asciicam("--demo", "--print", "--cutout", env=environment)
-    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, "", "")
+    assert (done.returncode, done.stdout.strip()) == (0, "")
+    assert done.stderr == "asciicam: nobody was found in demo, so the cutout is blank\n"
