@@ -95,4 +95,4 @@ def test_a_named_folder_is_used_and_never_filled(networks, tmp_path):
     shutil.copytree(networks, tmp_path, dirs_exist_ok=True)
     done = asciicam("--demo", "--print", "--cutout", env=environment)
     assert (done.returncode, done.stdout.strip()) == (0, "")
-    assert done.stderr == "asciicam: nobody was found in demo, so the cutout is blank\n"
+    assert done.stderr.splitlines() == ["asciicam: nobody was found in demo, so the cutout is blank"]
