@@ -11,7 +11,7 @@ from asciicam.arrays import Size
 from benchmarks.footage import Footage
 from benchmarks.library import milliseconds
 from benchmarks.process import ASCIICAM
-from benchmarks.viewer import DEFAULT_STYLE, seconds, steady_usage
+from benchmarks.viewer import AUTOMATIC_STYLE, seconds, steady_usage
 
 FEATURES: list[dict[str, Any]] = [
     {},
@@ -33,7 +33,7 @@ def through_each_interface(footage: Footage) -> Iterator[list[str]]:
     yield ["CPU time a frame (ms): small, large", "Library", "Pipe", "MP4 file", "Viewer"]
     person = Footage(footage.seated) if footage.seated else footage
     for feature in FEATURES:
-        settings = {"style": DEFAULT_STYLE} | feature
+        settings = {"style": AUTOMATIC_STYLE} | feature
         costs = [_costs(person, settings, size, terminal) for size, terminal in INPUTS.items()]
         title = f"`{' '.join(_options(feature))}`" if feature else "No option"
         yield [title, *(f"{small:.1f}, {large:.1f}" for small, large in zip(*costs, strict=True))]

@@ -12,7 +12,7 @@ import numpy as np
 
 from asciicam import Renderer
 from asciicam.arrays import Array, Size
-from asciicam.options import Depth, StyleName
+from asciicam.options import PAINTING_STYLES, Depth, StyleName
 from benchmarks.chafa import Chafa
 from benchmarks.footage import Footage
 
@@ -30,7 +30,7 @@ class Case(NamedTuple):
 
     def chafa(self, grid: Size) -> Chafa:
         """In the mode that is most like it."""
-        backgrounds = self.style not in ("lines", "shaded")
+        backgrounds = self.style in PAINTING_STYLES
         return Chafa(grid, self.color != "none", backgrounds, b"block+space" if self.unicode else b"ascii")
 
 

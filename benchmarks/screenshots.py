@@ -8,8 +8,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +16,10 @@ from PIL import Image, ImageGrab
 from skimage import data
 
 from benchmarks.gallery import FOLDER
+from benchmarks.terminals import x_server
 
 SETTLING_SECONDS = 5
+SCREEN = "1400x700x24"
 QUALITY = 85
 # The grey border is what tells the window from the black screen around it.
 XTERM = "xterm -fa Hack -fs 10 -bg black -fg gray90 -b 6 -bw 1 -bd gray40 -tn xterm-256color"
@@ -87,7 +87,7 @@ def _make_inputs(folder: Path) -> None:
 
 
 def _screenshot(windows: list[Window], folder: Path) -> Image.Image:
-    with _display() as display:
+    with x_server(SCREEN, "-nocursor") as (display, _):
         environment = os.environ | {"DISPLAY": display, "ASCIICAM_CONFIG": os.devnull}
         terminals = [
             subprocess.Popen([*XTERM.split(), "-geometry", geometry, "-e", command], cwd=folder, env=environment)
@@ -99,17 +99,6 @@ def _screenshot(windows: list[Window], folder: Path) -> Image.Image:
             terminal.terminate()
             terminal.wait()
     return screen.crop(screen.getbbox())
-
-
-@contextmanager
-def _display() -> Iterator[str]:
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x700x24", "-nocursor"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        try:
-            yield f":{server.stdout.readline().strip()}"
-        finally:
-            server.terminate()
 
 
 if __name__ == "__main__":

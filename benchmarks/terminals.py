@@ -53,14 +53,12 @@ def shares(terminal: Terminal, command: list[object], size: Size) -> Shares:
 @contextmanager
 def xterm(command: list[str], size: Size) -> Iterator[Running]:
     """With the X server that draws for it."""
-    with _started(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", SCREEN]) as server:
-        assert server.stdout
-        display = ":" + server.stdout.readline().strip()
+    with x_server(SCREEN) as (display, server):
         options = ["-display", display, "-geometry", "{}x{}".format(*size), "-bg", "black", "-fg", "white"]
         with _started(["xterm", *options, *XTERM_FONT, "-tn", "xterm-256color", "-e", *command]) as window:
             time.sleep(SETTLING_SECONDS)
             player = int(Path(f"/proc/{window.pid}/task/{window.pid}/children").read_text())
-            yield Running(player, [window.pid, server.pid], time.sleep)
+            yield Running(player, [window.pid, server], time.sleep)
 
 
 @contextmanager
@@ -78,6 +76,14 @@ def tmux(command: list[str], size: Size) -> Iterator[Running]:
                 yield Running(player, [server], client.read)
             finally:
                 subprocess.run([*own_tmux, "kill-server"], check=True)
+
+
+@contextmanager
+def x_server(screen: str, *options: str) -> Iterator[tuple[str, int]]:
+    """One with no monitor: the name of its display, and its process."""
+    with _started(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", screen, *options]) as server:
+        assert server.stdout
+        yield f":{server.stdout.readline().strip()}", server.pid
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from benchmarks.stand_in_camera import SLOW_PERIOD
 from benchmarks.terminals import shares, tmux, xterm
 
 LIBRARIES = "import av, cv2, numpy, onnxruntime, textual.app"
-DEFAULT_STYLE = "glow"
+AUTOMATIC_STYLE = "glow"
 ROUNDS = 3  # in which the players take turns, since a shared machine's speed wanders
 
 
@@ -23,7 +23,7 @@ def whole_machine(footage: Footage) -> Iterator[list[str]]:
     yield ["720p30 at 120x35", "Terminal", "Player", "Its CPU share", "The terminal's", "Of mpv's", "Of timg's"]
     clips = {"moving": footage} | ({"seated": Footage(footage.seated)} if footage.seated else {})
     for (title, source), terminal in product(clips.items(), (xterm, tmux)):
-        styles = STYLES if source is footage else (DEFAULT_STYLE,)
+        styles = STYLES if source is footage else (AUTOMATIC_STYLE,)
         players = _players(source.clip((1280, 720), 30, 10), styles)
         rounds = [{name: shares(terminal, each, (120, 35)) for name, each in players.items()} for _ in range(ROUNDS)]
         used = {name: sorted((each[name] for each in rounds), key=sum)[ROUNDS // 2] for name in players}
